@@ -1,0 +1,1 @@
+"""The mathematics of Basins. Equation numbers are those of Bishop's PRML."""

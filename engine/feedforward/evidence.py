@@ -1,0 +1,109 @@
+"""The evidence, and the re-estimation of α and β that climbs it (section 5.7.2)."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from engine.arrays import Array, Integers
+from engine.feedforward.error import DataError
+from engine.feedforward.laplace import GaussianPosterior, laplace
+from engine.feedforward.likelihoods import Gaussian, Likelihood
+from engine.feedforward.network import Network
+from engine.objectives import WeightDecay
+from engine.optimisers import LevenbergMarquardt, minimise
+
+# The updates run off to infinity on data that is pure noise or has none. For standardised data
+# these limits are far beyond anything that changes the picture.
+ALPHA_LIMITS = (1e-4, 1e4)
+BETA_LIMITS = (1e-2, 1e6)
+
+
+@dataclass(frozen=True, eq=False)
+class BayesianFit:
+    """A network's Laplace posterior under one prior and one likelihood."""
+
+    error: DataError
+    alpha: Array  # one precision a weight
+    posterior: GaussianPosterior
+
+    @property
+    def w(self) -> Array:
+        return self.posterior.mean
+
+    @property
+    def noise(self) -> Gaussian:
+        if not isinstance(self.error.likelihood, Gaussian):
+            raise TypeError("Only a regression has a noise precision.")
+        return self.error.likelihood
+
+    @property
+    def well_determined(self) -> Array:
+        """Each weight's part of γ. With one α they add up to Σ λ_i / (α + λ_i) (5.179)."""
+        variances: Array = (self.posterior.root**2).sum(axis=0)
+        return np.maximum(1 - self.alpha * variances, 0.0)
+
+    @property
+    def gamma(self) -> float:
+        return float(self.well_determined.sum())
+
+    @property
+    def log_evidence(self) -> float:
+        """ln p(D | α, β) for one mode: (5.175), or (5.183) for a classifier."""
+        regularised = float((self.error + WeightDecay(self.alpha)).value(self.w))  # (5.176)
+        occam = 0.5 * (float(np.log(self.alpha).sum()) - self.posterior.log_det_precision)
+        if not isinstance(self.error.likelihood, Gaussian):
+            return occam - regularised
+        normaliser = 0.5 * self.error.t.size * float(np.log(self.noise.beta / (2 * np.pi)))
+        return occam - regularised + normaliser
+
+
+def fit(error: DataError, alpha: float | Array, start: Array, steps: int = 100) -> BayesianFit:
+    """Find a mode of the posterior (5.165) from `start`, and fit the Gauss–Newton Gaussian."""
+    alphas = alpha * np.ones(len(start))
+    w_map = minimise(error + WeightDecay(alphas), LevenbergMarquardt(), start, steps).final
+    return BayesianFit(error, alphas, laplace(error, alphas, w_map))
+
+
+def reestimate(current: BayesianFit, groups: Integers | None = None) -> tuple[Array, Likelihood]:
+    """The next α (one a weight, equal within each of `groups`) and the likelihood with the next β.
+
+    These are fixed-point steps that ignore how H depends on α: the evidence need not rise.
+    """
+    w, error = current.w, current.error
+    groups = np.zeros(len(w), dtype=np.int64) if groups is None else groups
+    members = np.eye(groups.max() + 1)[groups]
+    gamma = current.well_determined @ members
+    alpha = _ratio(gamma, (w * w) @ members, ALPHA_LIMITS)[groups]  # (5.178)
+    if not isinstance(error.likelihood, Gaussian):
+        return alpha, error.likelihood
+    squared_error = 2 * error.value(w) / error.likelihood.beta
+    beta = _ratio(error.t.size - gamma.sum(), squared_error, BETA_LIMITS)  # (5.180)
+    return alpha, Gaussian(float(beta))
+
+
+def evidence_rounds(
+    network: Network,
+    likelihood: Likelihood,
+    x: ArrayLike,
+    t: ArrayLike,
+    alpha: float | Array,
+    start: Array,
+    *,
+    rounds: int = 8,
+    steps: int = 25,
+    groups: Integers | None = None,
+) -> Iterator[BayesianFit]:
+    """Alternate fitting the weights and re-estimating α and β, yielding each round's fit."""
+    for _ in range(rounds):
+        current = fit(DataError(network, likelihood, x, t), alpha, start, steps)
+        yield current
+        start = current.w
+        alpha, likelihood = reestimate(current, groups)
+
+
+def _ratio(top: Array, bottom: Array, limits: tuple[float, float]) -> Array:
+    """top / bottom within limits. Where nothing is left to divide by, the upper limit."""
+    ratio = np.where(bottom > 1e-200, top / np.maximum(bottom, 1e-200), limits[1])
+    return np.clip(ratio, *limits)

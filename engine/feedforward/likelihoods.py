@@ -1,0 +1,110 @@
+"""Output layers. Each pairs an output function with its negative log likelihood (section 5.2).
+
+`a` holds the output activations, shape (..., K, N), and `t` the targets, shape (L, N).
+"""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import expit
+
+from engine.arrays import Array
+
+
+class Likelihood(ABC):
+    def target_columns(self, outputs: int) -> int:
+        """L, the width of a target, for a network with K outputs."""
+        return outputs
+
+    @abstractmethod
+    def output(self, a: Array) -> Array:
+        """y = E[t | x], shape (..., L, N)."""
+
+    @abstractmethod
+    def error(self, a: Array, t: Array) -> Array:
+        """E_n, shape (..., N)."""
+
+    def delta(self, a: Array, t: Array) -> Array:
+        """δ_k = ∂E_n/∂a_k. This form holds for every matched pair of output and error."""
+        return self.output(a) - t  # (5.18)
+
+    @abstractmethod
+    def curvature_root(self, a: Array, t: Array) -> Array:
+        """Vectors r_c, shape (C, K, N), whose Σ_c r_c r_cᵀ is M or a positive stand-in for it."""
+
+    def curvature(self, a: Array, t: Array) -> Array:
+        """M_kk′ = ∂²E_n/∂a_k∂a_k′ (5.92), shape (K, K, N)."""
+        root = self.curvature_root(a, t)
+        curvature: Array = (root[:, :, None] * root[:, None, :]).sum(axis=0)
+        return curvature
+
+
+@dataclass(frozen=True)
+class Gaussian(Likelihood):
+    """Linear outputs and β times the sum-of-squares error (5.14), without its constant."""
+
+    beta: float = 1.0
+
+    def output(self, a: Array) -> Array:
+        return a
+
+    def error(self, a: Array, t: Array) -> Array:
+        miss = a - t
+        error: Array = (0.5 * self.beta) * (miss * miss).sum(axis=-2)
+        return error
+
+    def delta(self, a: Array, t: Array) -> Array:
+        return self.beta * (a - t)
+
+    def curvature_root(self, a: Array, t: Array) -> Array:
+        root: Array = self.beta**0.5 * one_seed_per_output(a)
+        return root
+
+
+@dataclass(frozen=True)
+class Bernoulli(Likelihood):
+    """Logistic outputs and the cross-entropy error (5.21), for targets in [0, 1]."""
+
+    def output(self, a: Array) -> Array:
+        return expit(a)
+
+    def error(self, a: Array, t: Array) -> Array:
+        softplus = np.maximum(a, 0) + np.log1p(np.exp(-np.abs(a)))  # ln(1 + eᵃ), for any a
+        error: Array = (softplus - t * a).sum(axis=-2)
+        return error
+
+    def curvature_root(self, a: Array, t: Array) -> Array:
+        y = expit(a)
+        return one_seed_per_output(a) * np.sqrt(y * (1 - y))
+
+
+@dataclass(frozen=True)
+class Categorical(Likelihood):
+    """Softmax outputs (5.25) and the cross-entropy error (5.24), for 1-of-K targets."""
+
+    def output(self, a: Array) -> Array:
+        return np.exp(log_softmax(a))
+
+    def error(self, a: Array, t: Array) -> Array:
+        error: Array = -(t * log_softmax(a)).sum(axis=-2)
+        return error
+
+    def curvature_root(self, a: Array, t: Array) -> Array:
+        y = self.output(a)
+        return np.sqrt(y)[:, None] * (one_seed_per_output(a) - y)  # M = diag(y) − yyᵀ
+
+
+def log_softmax(a: Array) -> Array:
+    """Over the units' axis. SciPy's costs more in checks than these small arrays do in sums."""
+    shifted = a - a.max(axis=-2, keepdims=True)
+    result: Array = shifted - np.log(np.exp(shifted).sum(axis=-2, keepdims=True))
+    return result
+
+
+def one_seed_per_output(a: Array) -> Array:
+    """The identity matrix at every point, shape (K, K, N)."""
+    outputs, points = a.shape[-2:]
+    seeds = np.zeros((outputs * outputs, points))
+    seeds[:: outputs + 1] = 1.0
+    return seeds.reshape(outputs, outputs, points)

@@ -1,0 +1,140 @@
+"""One unit at a time: Gibbs sampling at temperature T, which at T = 0 is Hopfield's descent.
+
+Setting s_i = +1 with probability σ(2h_i/T) is the same as comparing h_i with a random threshold
+(T/2) ln(u/(1 − u)). So a sweep's randomness is one vector, and T = 0 needs no special case.
+A field exactly on its threshold, a tie, leaves the unit as it is.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numba import njit
+from numpy.typing import ArrayLike, NDArray
+from scipy.sparse import csr_array
+from scipy.special import expit
+
+from engine.arrays import Array, EngineError, Integers, Mask
+from engine.spins.model import SpinModel, Spins
+
+# Fields are kept up to date by addition, so a true zero comes back as a rounding error.
+TIE = 1e-9
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """Row 0 is the start, and row k the state after sweep k. Chains are the middle axes."""
+
+    states: Spins  # (sweeps + 1, ..., N)
+    energies: Array  # (sweeps + 1, ...)
+    order: Integers  # (sweeps, free units): the units in the order that each sweep visited them
+
+    @property
+    def final(self) -> Spins:
+        final: Spins = self.states[-1]
+        return final
+
+    def after_updates(self, counts: Integers) -> Spins:
+        """A single chain's state after each given number of single-unit updates."""
+        sweep, visited = np.divmod(counts, self.order.shape[1])
+        turn = np.full(self.states.shape, self.order.shape[1])
+        np.put_along_axis(turn[:-1], self.order, np.arange(self.order.shape[1]), axis=1)
+        following = self.states[np.minimum(sweep + 1, len(self.order))]
+        return np.where(turn[sweep] < visited[:, None], following, self.states[sweep])
+
+
+def probability_up(field: ArrayLike, temperature: ArrayLike) -> Array:
+    """p(s_i = +1 | the rest) = σ(2h_i/T). For 0/1 units the 2 is absent. At T = 0, a step."""
+    return expit(2 * np.asarray(field, dtype=np.float64) / np.maximum(temperature, 1e-100))
+
+
+def run(
+    model: SpinModel,
+    start: Spins,
+    temperatures: ArrayLike,
+    rng: np.random.Generator,
+    *,
+    free: Mask | None = None,
+    shuffle: bool = True,
+) -> Run:
+    """One sweep at each temperature, from `start` (..., N). Units outside `free` are clamped.
+
+    Each sweep visits the free units once: in a fresh random order, or by index without `shuffle`.
+    """
+    schedule = np.atleast_1d(np.asarray(temperatures, dtype=np.float64))
+    if not (np.isfinite(schedule) & (schedule >= 0)).all():
+        raise EngineError("Temperatures must be finite and not negative.")
+    if start.shape[-1] != model.size or not (np.abs(start) == 1).all():
+        raise EngineError(f"A state must be {model.size} values, each +1 or −1.")
+    units = np.arange(model.size) if free is None else np.flatnonzero(free)
+    order = np.tile(units, (len(schedule), 1))
+    # Separate streams: a longer schedule then begins exactly as a shorter one did.
+    order_rng, noise_rng = rng.spawn(2)
+    if shuffle:
+        order_rng.permuted(order, axis=1, out=order)
+    chains = start.reshape(-1, model.size)
+    states = np.empty((len(schedule) + 1, *chains.shape), dtype=np.int8)
+    energies = np.empty(states.shape[:2])
+    states[0] = chains
+    fields = np.ascontiguousarray(model.field(states[0]))
+    energies[0] = -0.5 * np.vecdot(chains, fields + model.biases)
+    outgoing = _outgoing(model)
+    block = max(1, 65_536 // max(1, chains.size))  # sweeps whose thresholds fit in the cache
+    for first in range(0, len(schedule), block):
+        part, rows = slice(first, first + block), slice(first, first + block + 1)
+        thresholds = _thresholds(schedule[part], (len(chains), len(units)), noise_rng)
+        _sweeps(
+            *outgoing, model.biases, fields, order[part], thresholds, states[rows], energies[rows]
+        )
+    return Run(states.reshape(-1, *start.shape), energies.reshape(-1, *start.shape[:-1]), order)
+
+
+def _thresholds(schedule: Array, shape: tuple[int, int], rng: np.random.Generator) -> Array:
+    u = rng.random((len(schedule), *shape))
+    u += 2.0**-54 * (u == 0)
+    u /= 1 - u
+    np.log(u, out=u)
+    u *= schedule[:, None, None] / 2
+    return u
+
+
+def _outgoing(model: SpinModel) -> tuple[Array, NDArray[np.uint32], NDArray[np.int64]]:
+    """Each unit's outgoing weights, their targets (none listed if all), and where each begins."""
+    if isinstance(model.couplings, csr_array):
+        columns = model.couplings.tocsc()
+        weights = columns.data.astype(np.float64)
+        return weights, columns.indices.astype(np.uint32), columns.indptr.astype(np.int64)
+    weights = np.ascontiguousarray(model.couplings.T, dtype=np.float64).ravel()
+    return weights, np.empty(0, np.uint32), np.arange(model.size + 1, dtype=np.int64) * model.size
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def _sweeps(
+    weights: Array,
+    targets: NDArray[np.uint32],
+    begins: NDArray[np.int64],
+    biases: Array,
+    fields: Array,
+    order: Integers,
+    thresholds: Array,
+    states: Spins,
+    energies: Array,
+) -> None:
+    """Fill in rows 1 onwards of `states` and `energies`, keeping `fields` current."""
+    for sweep in range(len(order)):
+        for chain in range(len(fields)):
+            s, h = states[sweep + 1, chain], fields[chain]
+            s[:] = states[sweep, chain]
+            for turn, i in enumerate(order[sweep]):
+                if s[i] * (h[i] - thresholds[sweep, chain, turn]) < -TIE:
+                    s[i] = -s[i]
+                    change, row = 2.0 * s[i], weights[begins[i] : begins[i + 1]]
+                    if len(targets):
+                        for k, j in enumerate(targets[begins[i] : begins[i + 1]]):
+                            h[j] += change * row[k]
+                    else:
+                        for j in range(len(row)):
+                            h[j] += change * row[j]
+            energy = 0.0
+            for i in range(len(s)):
+                energy -= 0.5 * s[i] * (h[i] + biases[i])
+            energies[sweep + 1, chain] = energy
