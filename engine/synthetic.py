@@ -5,7 +5,6 @@ and changing the noise level rescales the same noise.
 """
 
 import numpy as np
-from scipy.special import ndtri
 
 from engine.arrays import Array
 
@@ -29,8 +28,3 @@ def noisy_sinusoid(
     u = 2 * spread_out(count, rng) - 1
     x = np.sign(u) * gap + (1 - gap) * u
     return x, sinusoid(x) + noise * rng.standard_normal(count)
-
-
-def normal_deviations(mass: float) -> float:
-    """How many standard deviations either side of a Gaussian's mean hold this mass."""
-    return float(ndtri(0.5 + mass / 2))

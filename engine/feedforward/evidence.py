@@ -103,6 +103,18 @@ def evidence_rounds(
         alpha, likelihood = reestimate(current, groups)
 
 
+def evidence_fit(
+    network: Network, likelihood: Likelihood, x: ArrayLike, t: ArrayLike, start: Array
+) -> BayesianFit:
+    """The fit on which the re-estimation settles, for data of about unit scale.
+
+    It begins from a weak prior: a strong one flattens the network before it has seen the data's
+    shape, and the updates then explain everything as noise.
+    """
+    *_, last = evidence_rounds(network, likelihood, x, t, 0.01, start, rounds=8, steps=20)
+    return fit(last.error, last.alpha, last.w)
+
+
 def _ratio(top: Array, bottom: Array, limits: tuple[float, float]) -> Array:
     """top / bottom within limits. Where nothing is left to divide by, the upper limit."""
     ratio = np.where(bottom > 1e-200, top / np.maximum(bottom, 1e-200), limits[1])

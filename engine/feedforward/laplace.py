@@ -51,13 +51,23 @@ class GaussianPosterior:
         whitened = g.reshape(-1, len(self.mean)) @ self.root.T
         return np.vecdot(whitened, whitened).reshape(g.shape[:-1])
 
+    def distance(self, w: Array) -> Array:
+        """How many standard deviations w (..., W) lies from the mean (the Mahalanobis distance)."""
+        return np.linalg.norm((w - self.mean) @ np.linalg.inv(self.root), axis=-1)
+
     def sample(self, count: int, rng: np.random.Generator) -> Array:
         return self.mean + rng.standard_normal((count, len(self.mean))) @ self.root
 
-    def ellipse(self, deviations: float, points: int = 96) -> Array:
-        """For two weights: the closed contour that many standard deviations out, (points, 2)."""
+    def ellipse(self, share: float, points: int = 96) -> Array:
+        """For two weights: the closed contour that holds this share of the mass, (points, 2)."""
+        deviations = ellipse_deviations(share)
         angle = np.linspace(0, 2 * np.pi, points)
         return self.mean + deviations * np.column_stack([np.cos(angle), np.sin(angle)]) @ self.root
+
+
+def ellipse_deviations(share: float) -> float:
+    """How many standard deviations out lies the ellipse that holds this share of a 2-D Gaussian."""
+    return float(np.sqrt(-2 * np.log1p(-share)))
 
 
 def laplace(

@@ -1,0 +1,1 @@
+"""The application around the engine: lessons, figures and the stage that draws them."""

@@ -1,0 +1,112 @@
+"""Two-dimensional charts: marks on a pair of axes, as a Plotly figure."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from basins.figures.legends import Entry
+from basins.figures.marks import ACROSS, Mark
+from basins.frames import Frames
+from basins.scene import Figure
+
+
+@dataclass(frozen=True)
+class Axis:
+    """The stage holds `limits` still during a drag, unless they `follow` the slider."""
+
+    title: str
+    limits: tuple[float, float]
+    log: bool = False
+    ticks: Mapping[float, str] | None = None  # words in place of numbers
+    follow: bool = False
+
+    def spec(self) -> dict[str, Any]:
+        spec: dict[str, Any] = {
+            "title": {"text": self.title},
+            "range": list(self.limits),
+            "type": "linear",
+        }
+        if self.log:
+            low, high = np.log10(self.limits)
+            decades = "D2" if high - low < 1.6 else math.ceil((high - low) / 6)
+            spec |= {
+                "type": "log",
+                "range": [low, high],
+                "dtick": decades,
+                "minorloglabels": "complete",
+            }
+        if self.ticks is not None:
+            spec |= {
+                "tickvals": list(self.ticks),
+                "ticktext": list(self.ticks.values()),
+                "showgrid": False,
+            }
+        return spec
+
+
+def chart(
+    title: str | Frames,
+    x: Axis,
+    y: Axis,
+    marks: Iterable[Mark],
+    *,
+    equal: bool = False,
+    legend: bool = True,
+    keys: Iterable[Entry] = (),
+) -> Figure:
+    """Marks are drawn in order, over any heat maps. `equal` gives both axes one scale.
+
+    Turn `legend` off where a neighbouring chart already explains the same names.
+    """
+    data = [_stretched(mark, x, y) for mark in marks]
+    entries: dict[str, Entry] = {}
+    for mark in data:
+        entry = mark.pop("entry", None) or {"name": mark["name"], "sample": _style(mark)}
+        if mark["name"] and legend and mark.get("mode") != "text":
+            entries.setdefault(mark["name"], entry | {"layer": True})
+    widest_tick = 4 if y.ticks is None else max(map(len, y.ticks.values()), default=0)
+    return {
+        "kind": "chart",
+        "title": title,
+        "legend": [*entries.values(), *keys],
+        "data": data,
+        "layout": {"xaxis": x.spec(), "yaxis": y.spec()},
+        "equal": equal,
+        "follow": {"xaxis": x.follow, "yaxis": y.follow},
+        "left": 12 + 8 * widest_tick + 20 * bool(y.title),
+    }
+
+
+def span(*values: ArrayLike, log: bool = False, pad: float = 0.05) -> tuple[float, float]:
+    """Round limits that hold all the finite values, so that an axis moves seldom."""
+    joined = np.concatenate([np.ravel(np.asarray(part, dtype=np.float64)) for part in values])
+    usable = joined[np.isfinite(joined) & ((joined > 0) | (not log))]
+    if not len(usable):
+        return (0.1, 10.0) if log else (-1.0, 1.0)
+    if log:
+        low, high = np.clip(np.log10([usable.min(), usable.max()]), -300, 300)
+        return 10 ** (math.floor(2 * low - pad) / 2), 10 ** (math.ceil(2 * high + pad) / 2)
+    low, high = float(usable.min()), float(usable.max())
+    width = high - low if high - low > 1e-12 * abs(high) + 1e-300 else abs(high) or 1.0
+    step = 10 ** math.floor(math.log10(width)) / 4
+    margin = max(pad, 1e-3) * width
+    return math.floor((low - margin) / step) * step, math.ceil((high + margin) / step) * step
+
+
+def _stretched(mark: Mark, x: Axis, y: Axis) -> Mark:
+    axes = {"x": x, "y": y}
+    return mark | {name: axis.limits for name, axis in axes.items() if mark[name] is ACROSS}
+
+
+def _style(mark: Mark) -> dict[str, Any]:
+    """A mark's look without its data, for the legend."""
+    style: dict[str, Any] = {
+        name: mark[name] for name in ("mode", "line", "fill", "fillcolor") if name in mark
+    }
+    if "marker" in mark:
+        style["marker"] = mark["marker"] | {"size": 11}
+    return style

@@ -1,0 +1,1 @@
+"""One module or package a lesson, each exporting a `LESSON`. No Streamlit here."""

@@ -1,0 +1,187 @@
+"""The Laplace predictive band, following the points as they are dragged."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from basins.figures import Axis, Mark, band, chart, line, lines
+from basins.gestures import EDIT_POINTS
+from basins.lesson import Action, Preset, View
+from basins.lessons.error_bars.fitting import (
+    GENERATORS,
+    GRID,
+    T_AXIS,
+    X_AXIS,
+    Fitting,
+    data_marks,
+    edit,
+    essentials,
+    fitted,
+    regenerate,
+)
+from basins.scene import Figure, Readout, Scene
+from basins.settings import choice, count
+from engine.feedforward import predict
+from engine.feedforward.evidence import BayesianFit
+from engine.feedforward.laplace import (
+    GaussianPosterior,
+    NotAMaximumError,
+    Prediction,
+    laplace,
+    linearised,
+    predictive,
+)
+from engine.gaussian import deviations_holding
+from engine.randomness import random
+from engine.synthetic import noisy_sinusoid
+
+HESSIANS = {"gauss_newton": "Gauss–Newton", "exact": "Exact"}
+SAMPLES = {"linearised": "Linearised", "network": "Through the network"}
+REACH = deviations_holding(0.95)
+
+
+@dataclass(frozen=True)
+class Band(Fitting):
+    starts: int = count("Fits from other starts", 0, 0, 8, "Each start may find another mode.")
+    hessian: str = choice("Hessian", "gauss_newton", HESSIANS, "The H in A = αI + βH.")
+    samples: str = choice(
+        "Samples", "linearised", SAMPLES, "How a sampled weight vector becomes a curve."
+    )
+
+
+def scene(settings: Band) -> Scene:
+    key = essentials(settings)
+    result = fitted(key, 0)
+    network = result.error.network
+    posterior, refusal = _posterior(result, settings.hessian)
+    prediction = predictive(network, posterior, result.noise, GRID)
+    mean, total, weights = prediction.mean[:, 0], prediction.std[:, 0], prediction.weight_std[:, 0]
+    marks = [
+        band(GRID, mean - REACH * total, mean + REACH * total, "With noise, 95%", "muted/0.2"),
+        band(GRID, mean - REACH * weights, mean + REACH * weights, "Weights alone", "fit/0.27"),
+        _samples(settings, result, posterior),
+        *_other_fits(key, settings.starts),
+        line(GRID, mean, "Most probable", width=4),
+        *data_marks(settings),
+    ]
+    fresh_x, fresh_t = noisy_sinusoid(
+        400, settings.noise, random(settings.seed, "fresh"), settings.gap
+    )
+    covered = predictive(network, posterior, result.noise, fresh_x).coverage(fresh_t, REACH)
+    return Scene(
+        figures={
+            "band": chart("Predictive distribution", Axis("", X_AXIS.limits), T_AXIS, marks),
+            "parts": _parts(prediction),
+        },
+        layout="band / parts",
+        rows=(2.35, 1),
+        readouts={
+            "alpha": Readout("Prior precision α", result.alpha[0]),
+            "beta": Readout("Noise precision β", result.noise.beta),
+            "gamma": Readout(f"Weights in use γ, of {network.size}", result.gamma, decimals=1),
+            "log_evidence": Readout("Log evidence", result.log_evidence, decimals=1),
+            "coverage": Readout("New points in the band", covered, percent=True, colour="truth"),
+            "hessian": Readout(
+                "Hessian", HESSIANS["gauss_newton" if refusal else settings.hessian]
+            ),
+            "noise_variance": Readout("Noise variance", prediction.noise_variance, shown=False),
+            "centre_variance": Readout(
+                "Weights' variance at 0", weights[len(GRID) // 2] ** 2, shown=False
+            ),
+        },
+        message=refusal or _message(prediction, len(result.error.x)),
+        results={"prediction": {"x": GRID, "mean": mean, "std": total}},
+    )
+
+
+def _posterior(result: BayesianFit, hessian: str) -> tuple[GaussianPosterior, str]:
+    if hessian == "gauss_newton":
+        return result.posterior, ""
+    try:
+        return laplace(result.error, result.alpha, result.w, "exact"), ""
+    except NotAMaximumError as refusal:
+        return (
+            result.posterior,
+            f"{refusal} The Gauss–Newton Hessian is shown in place of the exact one.",
+        )
+
+
+def _samples(settings: Band, result: BayesianFit, posterior: GaussianPosterior) -> Mark:
+    network, w = result.error.network, posterior.sample(8, random(settings.seed, "samples"))
+    straight = settings.samples == "linearised"
+    curves = linearised(network, result.w, w, GRID) if straight else predict(network, w, GRID)
+    return lines(GRID, curves[..., 0], "Samples", "fit/0.5", width=1.2)
+
+
+def _other_fits(key: Fitting, starts: int) -> list[Mark]:
+    others = [fitted(key, start) for start in range(1, starts + 1)]
+    if not others:
+        return []
+    curves = predict(others[0].error.network, np.array([other.w for other in others]), GRID)
+    return [lines(GRID, curves[..., 0], "Other starts", "rival", width=2, dash="dot")]
+
+
+def _parts(prediction: Prediction) -> Figure:
+    noise = np.full(len(GRID), prediction.noise_variance**0.5)
+    return chart(
+        "Where the width comes from",
+        X_AXIS,
+        Axis("Std dev.", (0, 1)),
+        [
+            line(GRID, noise, "Noise: the same everywhere", "muted", dash="dash"),
+            line(GRID, prediction.weight_std[:, 0], "Weights: small only near data", "fit"),
+        ],
+    )
+
+
+def _message(prediction: Prediction, points: int) -> str:
+    if not points:
+        return "With no data this is the prior, linearised at w = 0. Click in the picture to add a point."
+    unsure = float(np.mean(prediction.weight_variance > prediction.noise_variance))
+    return (
+        f"Across {unsure:.0%} of the picture, not knowing the weights matters more than the noise. "
+        "More data there would narrow the blue band, but the noise would remain."
+    )
+
+
+VIEW = View(
+    name="band",
+    title="The band",
+    settings=Band,
+    scene=scene,
+    main=("alpha", "beta", "hidden", "starts", "evidence"),
+    gestures={"band": Action(EDIT_POINTS, edit)},
+    after=dict.fromkeys(GENERATORS, regenerate),
+    presets=(
+        Preset(
+            "The evidence chooses (5.178, 5.180)",
+            "Nobody told the network the noise level. The data were made with β = 44, and the evidence "
+            "lands near it without any held-out points.",
+            Band(evidence=True, size=60),
+        ),
+        Preset(
+            "Four points (after Fig. 3.8)",
+            "Four points determine at most four directions in weight space, so γ stays below 4. "
+            "The band pinches at each point, and the prior rules everywhere else.",
+            Band(size=4, gap=0),
+        ),
+        Preset(
+            "Several starts",
+            "Each start finds its own mode. The fits agree where there are data and part company "
+            "outside them. The band describes one mode only.",
+            Band(starts=8, alpha=0.01, hide=("Samples",)),
+        ),
+        Preset(
+            "Failure: confidently wrong",
+            "One hidden unit cannot bend twice, and β claims almost no noise. The band only measures "
+            "doubt within the model, so it is thin, and most new points miss it.",
+            Band(hidden=1, beta=2000),
+        ),
+        Preset(
+            "Failure: samples through the network",
+            "The same Gaussian weights, put through the real network, miss even the data. The posterior "
+            "is a thin curved valley, and the Gaussian runs straight out of it. Laplace needs (5.169).",
+            Band(samples="network"),
+        ),
+    ),
+)

@@ -1,0 +1,28 @@
+"""A lesson's state as the query string of a link."""
+
+from urllib.parse import parse_qsl, urlencode
+
+from basins.lesson import Lesson
+from basins.settings import Settings
+from basins.settings.codec import apply_texts, changed_texts
+
+# Read by the stage, or by Streamlit, and no part of any scene.
+NOT_SETTINGS = ("frame", "embed", "embed_options")
+
+
+def to_query(lesson: Lesson, settings: Settings) -> str:
+    view = lesson.view_of(settings)
+    texts = {} if view is lesson.views[0] else {"view": view.name}
+    return urlencode(texts | changed_texts(settings), safe=",;")
+
+
+def from_query(lesson: Lesson, query: str) -> tuple[Settings, list[str]]:
+    """The settings in a link, and a sentence for each part of it that had to be left out."""
+    pairs = parse_qsl(query, keep_blank_values=True)
+    texts = {name: text for name, text in pairs if name not in NOT_SETTINGS}
+    views = {view.name: view for view in lesson.views}
+    name = texts.pop("view", lesson.views[0].name)
+    settings, problems = apply_texts(views.get(name, lesson.views[0]).settings(), texts)
+    if name not in views:
+        problems.insert(0, f"The view must be one of {', '.join(views)}, not “{name[:24]}”.")
+    return settings, problems

@@ -1,0 +1,46 @@
+"""The one encoder between Python and the stage: JSON, with arrays as base64 typed arrays."""
+
+from base64 import b64encode
+from dataclasses import fields, is_dataclass
+from typing import Any
+
+import numpy as np
+import orjson
+
+from basins.frames import Frames
+
+
+def encode(value: Any) -> bytes:
+    """A lone number that is not finite becomes null; in an array it becomes NaN."""
+    return orjson.dumps(value, default=_plain, option=orjson.OPT_PASSTHROUGH_DATACLASS)
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Frames):
+        return {"frames": value.values, "glide": value.glide, "at": value.at}
+    if isinstance(value, np.ndarray):
+        return (
+            _typed(value)
+            if value.ndim and value.size and value.dtype.kind in "biuf"
+            else value.tolist()
+        )
+    if isinstance(value, np.generic):
+        return value.item()
+    if isinstance(value, range):
+        return list(value)
+    if is_dataclass(value):
+        return {item.name: getattr(value, item.name) for item in fields(value)}
+    raise TypeError(f"The stage cannot show a {type(value).__name__}.")
+
+
+def _typed(array: Any) -> dict[str, Any]:
+    if array.dtype.kind == "f":
+        array = np.where(np.isinf(array), np.nan, array)
+        low, high = float(np.fmin.reduce(array, axis=None)), float(np.fmax.reduce(array, axis=None))
+        largest = max(abs(low), abs(high))
+        # Half the bytes, unless single precision would show: tiny, huge, or far from zero.
+        dtype = "f4" if 1e-20 < largest < 1e30 and high - low > 1e-2 * largest else "f8"
+    else:
+        dtype = "u1" if array.dtype in (np.uint8, np.bool_) else "i4"
+    data = b64encode(np.ascontiguousarray(array, "<" + dtype).data).decode()
+    return {"dtype": dtype, "shape": array.shape, "bdata": data}

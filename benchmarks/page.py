@@ -1,0 +1,127 @@
+"""Times every slider, gesture and timeline in a real browser, and prints the worst first.
+
+python -m benchmarks.page [LESSON ...] [--folded]
+"""
+
+import argparse
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from playwright.sync_api import Locator, Page
+
+from basins.catalogue import lessons
+from basins.lesson import View
+from tools.browser import at_rest, chromium, new_page, place, server, visit
+
+DISPLAY_RATE = 60
+MOST_MOVES = 70
+
+
+@dataclass(frozen=True)
+class Timing:
+    what: str
+    rate: float  # frames a second in which the picture changed
+    median: float = np.nan  # ms from an input to the first painted frame that answers it
+    slow: float = np.nan  # the 95th percentile
+
+
+def drag(page: Page, what: str, path: list[tuple[float, float]]) -> Timing:
+    """Press at the first point, then move on once a display frame."""
+    page.mouse.move(*path[0])
+    page.mouse.down()
+    page.wait_for_timeout(100)
+    page.evaluate("probe.start()")
+    began = time.perf_counter()
+    for index, point in enumerate(path[1:]):
+        time.sleep(max(0.0, began + index / DISPLAY_RATE - time.perf_counter()))
+        page.mouse.move(*point)
+    page.wait_for_function("probe.frames.at(-1)?.shows >= (probe.inputs.at(-1) ?? 0)")
+    record = page.evaluate("probe.stop()")
+    page.mouse.up()
+    inputs, frames = record["inputs"], record["frames"]
+    waits = [next(f["time"] for f in frames if f["shows"] >= at) - at for at in inputs]
+    # From the first answer to the last, so that the delay is not counted against the rate.
+    seconds = (inputs[-1] + waits[-1] - inputs[0] - waits[0]) / 1000 + 1 / DISPLAY_RATE
+    seconds = max(seconds, (inputs[-1] - inputs[0]) / 1000)
+    changed = sum(frame["changed"] for frame in frames)
+    return Timing(what, changed / seconds, float(np.median(waits)), float(np.quantile(waits, 0.95)))
+
+
+def slide(page: Page, what: str, slider: Locator) -> Timing:
+    """From end to end, so that every value is new and the largest is included."""
+    slider.scroll_into_view_if_needed()
+    moves = min(MOST_MOVES, int(slider.get_attribute("max") or 1))
+    return drag(page, what, [place(slider, share) for share in np.linspace(0.03, 0.97, moves + 1)])
+
+
+def play(page: Page, what: str) -> Timing:
+    page.get_by_role("button", name="Play", exact=True).click()
+    page.evaluate("probe.start()")
+    page.wait_for_timeout(2000)
+    frames = page.evaluate("probe.stop()")["frames"]
+    return Timing(what, sum(frame["changed"] for frame in frames) / 2)
+
+
+def time_view(
+    page: Page, link: str, label: str, view: View[Any], *, folded: bool
+) -> Iterator[Timing]:
+    def reset() -> None:
+        page.get_by_role("button", name="Reset", exact=True).click()
+        at_rest(page)
+
+    visit(page, link)
+    if page.locator("[data-timeline]").is_visible():
+        yield play(page, f"{label} timeline")
+        reset()
+    if folded:
+        page.evaluate("document.querySelector('[data-stage] details').open = true")
+    for slider in page.locator("input[type=range][data-setting]:visible:enabled").all():
+        yield slide(page, f"{label} {slider.get_attribute('data-setting')}", slider)
+        reset()
+    for name in view.gestures:
+        picture = page.locator(f'[data-figure="{name}"] .interactive')
+        if picture.count():
+            path = [
+                place(picture, 0.5 + 0.2 * share, 0.4 + 0.2 * share)
+                for share in np.linspace(0, 1, 50)
+            ]
+            page.mouse.move(*path[0])
+            if picture.evaluate("node => node.style.cursor") in ("crosshair", "grab"):
+                yield drag(page, f"{label} gesture on {name}", path)
+                reset()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("lessons", nargs="*", default=list(lessons()))
+    parser.add_argument(
+        "--folded", action="store_true", help="also the sliders under More settings"
+    )
+    options = parser.parse_args()
+    timings: list[Timing] = []
+    with server() as address, chromium() as browser:
+        page, _ = new_page(browser)
+        page.add_init_script(path=Path(__file__).with_name("probe.js"))
+        page.request.get(f"{address}/stage/covers/{list(lessons())[-1]}", timeout=0)  # warmed up
+        for name in options.lessons:
+            began = time.perf_counter()
+            page.goto(f"{address}/{name}")
+            page.wait_for_selector("[data-stage] .picture > canvas[width]", state="attached")
+            print(f"{name}: first picture after {time.perf_counter() - began:.2f} s", flush=True)
+            for view in lessons()[name].views:
+                link = f"{address}/{name}?view={view.name}"
+                timings += time_view(page, link, f"{name}/{view.name}", view, folded=options.folded)
+    print(f"\n{'':58}redraws/s  of display  median ms  95% ms")
+    for timing in sorted(timings, key=lambda timing: timing.rate):
+        share = timing.rate / DISPLAY_RATE
+        print(
+            f"{timing.what:58}{timing.rate:9.0f}{share:12.2f}{timing.median:11.0f}{timing.slow:8.0f}"
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,205 @@
+"""What must hold for every view, derived from its own declarations."""
+
+import inspect
+import os
+import runpy
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+import orjson
+import plotly.graph_objects as go
+import pytest
+from hypothesis import HealthCheck, Phase, given, settings
+from hypothesis import strategies as st
+
+import basins.page
+from basins.catalogue import lessons
+from basins.frames import still
+from basins.links import from_query, to_query
+from basins.settings import SettingError, declared, kinds
+from basins.stage.encoding import encode
+from basins.stage.runner import Runner
+from engine.arrays import EngineError
+
+DRAWS = int(os.environ.get("BASINS_DRAWS", "12"))
+ROOT = Path(__file__).parents[2]
+
+every_view = pytest.mark.parametrize(
+    ("lesson", "view"),
+    [
+        pytest.param(lesson, view, id=f"{lesson.name}/{view.name}")
+        for lesson in lessons().values()
+        for view in lesson.views
+    ],
+)
+quick = settings(
+    max_examples=DRAWS,
+    derandomize=True,
+    deadline=None,
+    database=None,
+    phases=[Phase.generate],
+    suppress_health_check=list(HealthCheck),
+)
+
+
+def values_of(kind):
+    match kind:
+        case kinds.Number():
+            inner = (
+                st.integers(int(kind.low), int(kind.high))
+                if kind.whole
+                else st.sampled_from(kind.stops)
+            )
+            return (st.sampled_from([kind.low, kind.high]) | inner).map(
+                int if kind.whole else float
+            )
+        case kinds.Choice():
+            return st.sampled_from(list(kind.options))
+        case kinds.Several():
+            chosen = st.sets(st.sampled_from(list(kind.options)), min_size=1)
+            return chosen.map(lambda names: kind.parse(",".join(names)))
+        case kinds.Toggle():
+            return st.booleans()
+        case kinds.Table():
+            row = st.tuples(
+                *(st.floats(low, high).map(lambda v: round(v, 3)) for low, high in kind.columns)
+            )
+            return st.none() | st.lists(row, max_size=min(kind.most, 12)).map(tuple)
+        case kinds.Cells():
+            noise = st.integers(0, 99).map(
+                lambda seed: (
+                    np.random.default_rng(seed)
+                    .integers(kind.levels, size=kind.size, dtype=np.uint8)
+                    .tobytes()
+                )
+            )
+            return st.none() | st.just(bytes(kind.size)) | noise
+    return st.just(())
+
+
+def settings_of(view):
+    return st.builds(
+        view.settings, **{name: values_of(kind) for name, kind in declared(view.settings).items()}
+    )
+
+
+@every_view
+def test_declarations_agree(lesson, view):
+    declarations = declared(view.settings)
+    assert 1 <= len(view.main) <= 5
+    assert all(declarations[name].control() for name in view.main)
+    assert set(view.after) <= set(declarations)
+    assert not {"view", "frame", "present", "controls"} & set(declarations)
+    assert all(kind.help and set(kind.when) <= set(declarations) for kind in declarations.values())
+    first_slider = next(
+        declarations[name] for name in view.main if isinstance(declarations[name], kinds.Number)
+    )
+    assert len(first_slider.stops) >= 50
+    assert lesson.view_of(view.settings()) is view
+
+
+@every_view
+def test_the_default_scene_is_whole_and_valid(lesson, view):
+    scene = view.final()
+    assert still(scene.message)
+    assert set(view.gestures) <= set(scene.figures)
+    assert not scene.layout or set(scene.layout.split()) - {"/", "."} == set(scene.figures)
+    assert scene.progress in (None, 1)
+    for figure in still(dict(scene.figures)).values():
+        if figure["kind"] == "chart":
+            assert figure["layout"]["xaxis"]["range"][0] != figure["layout"]["xaxis"]["range"][1]
+            go.Figure([_for_plotly(trace) for trace in figure["data"]], figure["layout"])
+    hidden = view.final(replace(view.settings(), hide=("anything",)))
+    assert encode(dict(hidden.readouts)) == encode(dict(scene.readouts))
+
+
+def _for_plotly(value):
+    """A trace without the stage's additions, for Plotly's own validation."""
+    if isinstance(value, dict):
+        return {
+            key: _for_plotly(item) for key, item in value.items() if key not in ("upto", "handles")
+        }
+    if isinstance(value, list):
+        return [_for_plotly(item) for item in value]
+    return "red" if isinstance(value, str) and value.startswith("@") else value
+
+
+@pytest.mark.parametrize("lesson", lessons().values(), ids=lessons())
+def test_presets_survive_a_link_and_one_is_a_failure(lesson):
+    presets = [preset for view in lesson.views for preset in view.presets]
+    assert any(preset.title.startswith("Failure") for preset in presets)
+    for preset in presets:
+        assert from_query(lesson, to_query(lesson, preset.settings)) == (preset.settings, [])
+        assert len(preset.note) <= 240
+
+
+@every_view
+def test_the_page_explains_every_view(lesson, view, monkeypatch):
+    shown = {}
+    monkeypatch.setattr(basins.page, "show", lambda _, **notes: shown.update(notes))
+    runpy.run_path(ROOT / "pages" / f"{lesson.name}.py")
+    notes = shown[view.name]
+    assert 2 <= len(notes.things_to_try) <= 3
+    assert notes.equations
+    known = {*declared(view.settings), *view.final().readouts}
+    for equation in notes.equations:
+        assert set(basins.page.PLACEHOLDER.findall(equation.now)) <= known
+        assert inspect.getmodule(
+            getattr(equation.source, "fget", equation.source)
+        ).__name__.startswith("engine.")
+
+
+@every_view
+@quick
+@given(data=st.data())
+def test_any_settings_give_a_scene_or_a_sentence(lesson, view, data):
+    drawn = data.draw(settings_of(view))
+    assert from_query(lesson, to_query(lesson, drawn)) == (drawn, [])
+    try:
+        *_, scene = islice(view.scenes(drawn), 4)
+    except (EngineError, SettingError) as refusal:
+        sentence = str(refusal)
+    else:
+        sentence = still(scene.message)
+        sent = orjson.loads(encode(scene))
+        charts = [figure for figure in sent["figures"].values() if figure["kind"] == "chart"]
+        assert all(
+            None not in axis["range"] for chart in charts for axis in chart["layout"].values()
+        )
+    assert isinstance(sentence, str)
+    assert " nan" not in sentence
+
+
+@every_view
+def test_buttons_and_gestures_answer(lesson, view):
+    query, runner = to_query(lesson, view.settings()), Runner(lesson)
+    requests = [{"button": name} for name in view.buttons]
+    requests += [
+        {"figure": name, "path": [[0.5, 0.5], [0.6, 0.4]], "remove": remove, **target}
+        for name in view.gestures
+        for remove in (False, True)
+        for target in _targets(still(view.final().figures[name]))
+    ]
+    for request in requests:
+        reply = orjson.loads(runner.answer({"query": query, "quick": True, **request}))
+        assert "failure" not in reply, request
+        assert from_query(lesson, reply["query"])[1] == []
+
+
+def _targets(figure):
+    if figure["kind"] == "table":
+        cells = np.argwhere(figure["editable"]).tolist()
+        return [
+            {"handle": row, "column": column, "text": "0.5"}
+            for row, column in (cells[0], cells[-1])
+        ]
+    handles = (
+        [{"handle": 0}] if any(trace.get("handles") for trace in figure.get("data", ())) else []
+    )
+    return {
+        "chart": [{}, *handles],
+        "images": [{"handle": 0}],
+        "graph": [{"handle": 0}, {"edge": 0}],
+    }[figure["kind"]]
