@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.arrays import Array, EngineError, as_table
-from engine.feedforward import sweeps
+from engine.feedforward import gauss_newton, sweeps
 from engine.feedforward.likelihoods import Likelihood
 from engine.feedforward.network import Network
 from engine.objectives import Objective
@@ -36,8 +36,8 @@ class DataError(Objective):
         return np.concatenate(totals).reshape(w.shape[:-1])
 
     def value_and_gradient(self, w: Array) -> tuple[Array, Array]:
-        signals, deltas = self.backpropagate(w)
-        return self._total(signals), sweeps.weight_gradient(self.network, signals, deltas)
+        signals = sweeps.forward(self.network, w, self.x)
+        return self._summed(w, signals, *self.likelihood.error_and_delta(signals.a[-1], self.t.T))
 
     def backpropagate(self, w: Array) -> tuple[sweeps.Signals, list[Array]]:
         """Every a, z and δ."""
@@ -47,13 +47,17 @@ class DataError(Objective):
 
     def quadratic(self, w: Array) -> tuple[Array, Array, Array]:
         """E, ∇E and the outer-product (Gauss–Newton) Hessian Σ_n B_nᵀ M_n B_n, never indefinite."""
-        signals, deltas = self.backpropagate(w)
-        roots = self.likelihood.curvature_root(signals.a[-1], self.t.T)
-        seeded = sweeps.backward(self.network, w, signals, roots)
-        b = sweeps.weight_gradient_by_point(self.network, signals, seeded)
-        outer_product = self.scale * (b @ b.mT).sum(axis=0)  # (5.84), (5.85)
-        gradient = sweeps.weight_gradient(self.network, signals, deltas)
-        return self._total(signals), gradient, outer_product
+        network, t = self.network, self.t.T
+        signals = sweeps.forward(network, w, self.x)
+        a = signals.a[-1]
+        if gauss_newton.suits_blocks(network):
+            errors, delta, curvature = self.likelihood.quadratic(a, t)
+            hessian = gauss_newton.in_blocks(network, w, signals, curvature)
+        else:
+            errors, delta = self.likelihood.error_and_delta(a, t)
+            roots = self.likelihood.curvature_root(a, t)
+            hessian = gauss_newton.by_rows(network, w, signals, roots)
+        return *self._summed(w, signals, errors, delta), self.scale * hessian
 
     def gauss_newton(self, w: Array) -> Array:
         return self.quadratic(w)[2]
@@ -80,6 +84,14 @@ class DataError(Objective):
         batch = copy(self)
         batch.x, batch.t, batch.scale = self.x[chosen], self.t[chosen], self.scale / share
         return batch, share
+
+    def _summed(
+        self, w: Array, signals: sweeps.Signals, errors: Array, output_delta: Array
+    ) -> tuple[Array, Array]:
+        """E and ∇E from each point's error and output δ."""
+        deltas = sweeps.backward(self.network, w, signals, self.scale * output_delta)
+        gradient = sweeps.weight_gradient(self.network, signals, deltas)
+        return self.scale * errors.sum(axis=-1), gradient
 
     def _total(self, signals: sweeps.Signals) -> Array:
         total: Array = self.scale * self.likelihood.error(signals.a[-1], self.t.T).sum(axis=-1)

@@ -35,9 +35,15 @@ class Likelihood(ABC):
 
     def curvature(self, a: Array, t: Array) -> Array:
         """M_kk′ = ∂²E_n/∂a_k∂a_k′ (5.92), shape (K, K, N)."""
-        root = self.curvature_root(a, t)
-        curvature: Array = (root[:, :, None] * root[:, None, :]).sum(axis=0)
-        return curvature
+        return _from_roots(self.curvature_root(a, t))
+
+    def error_and_delta(self, a: Array, t: Array) -> tuple[Array, Array]:
+        """Both at once, for a likelihood in which they share most of their work."""
+        return self.error(a, t), self.delta(a, t)
+
+    def quadratic(self, a: Array, t: Array) -> tuple[Array, Array, Array]:
+        """E_n, δ and Σ_c r_c r_cᵀ: all that a Gauss–Newton step needs from the output layer."""
+        return *self.error_and_delta(a, t), _from_roots(self.curvature_root(a, t))
 
 
 @dataclass(frozen=True)
@@ -108,3 +114,7 @@ def one_seed_per_output(a: Array) -> Array:
     seeds = np.zeros((outputs * outputs, points))
     seeds[:: outputs + 1] = 1.0
     return seeds.reshape(outputs, outputs, points)
+
+
+def _from_roots(roots: Array) -> Array:
+    return np.einsum("ckn,cln->kln", roots, roots)
