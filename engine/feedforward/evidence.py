@@ -1,5 +1,6 @@
 """The evidence, and the re-estimation of α and β that climbs it (section 5.7.2)."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -37,6 +38,12 @@ class BayesianFit:
         if not isinstance(self.error.likelihood, Gaussian):
             raise TypeError("Only a regression has a noise precision.")
         return self.error.likelihood
+
+    @property
+    def eigenvalues(self) -> Array:
+        """The λ_i of βH, largest first. H is Gauss–Newton's, so none is negative."""
+        ascending = np.linalg.eigvalsh(self.error.gauss_newton(self.w))  # (5.177)
+        return np.maximum(ascending[::-1], 0.0)
 
     @property
     def well_determined(self) -> Array:
@@ -113,6 +120,23 @@ def evidence_fit(
     """
     *_, last = evidence_rounds(network, likelihood, x, t, 0.01, start, rounds=8, steps=20)
     return fit(last.error, last.alpha, last.w)
+
+
+def groups_by_input(network: Network) -> Integers:
+    """The groups of (5.123) for automatic relevance determination, as a number for each weight.
+
+    The weights leaving input i form group i, from 0. Then come the first layer's biases, and
+    each later layer.
+    """
+    groups = network.inputs + network.layer_of_weight()
+    first_layer = network.matrices(groups)[0]
+    first_layer[:, 1:] = np.arange(network.inputs)
+    return groups
+
+
+def log_equivalent_modes(hidden: int) -> float:
+    """ln(M! 2^M): what the copies of a mode add to its log evidence, if none of them overlap."""
+    return math.lgamma(hidden + 1) + hidden * math.log(2)
 
 
 def _ratio(top: Array, bottom: Array, limits: tuple[float, float]) -> Array:
