@@ -1,0 +1,140 @@
+"""The most probable network's output, beside its average over the posterior (Fig. 5.23)."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.special import expit
+
+from basins.caching import cached
+from basins.figures import Axis, Mark, band, chart, contours, line, points, rule
+from basins.lesson import Action, Gesture, Preset, View
+from basins.lessons.evidence.classes import (
+    AXES,
+    PLANE,
+    SIDE,
+    Classes,
+    Labelled,
+    chosen,
+    data,
+    data_marks,
+    on_plane,
+    shading,
+)
+from basins.scene import Figure, Readout, Scene
+from basins.settings import slider
+from engine.arrays import Array
+from engine.feedforward import Bernoulli
+from engine.feedforward.evidence import BayesianFit
+from engine.feedforward.moderation import UncertainActivation, uncertain_activation
+from engine.gaussian import log_density
+
+A = np.linspace(-12, 12, 241)
+
+
+@dataclass(frozen=True)
+class Moderated(Classes):
+    across: float = slider("Probe x₁", -2, -3, 3, "Where the output is examined.", step=0.05)
+    up: float = slider("Probe x₂", -2.5, -3, 3, "Where the output is examined.", step=0.05)
+
+
+@cached
+def _maps(labelled: Labelled, result: BayesianFit) -> tuple[list[Mark], list[Mark], float, float]:
+    """The marks of both maps, and both held-out errors (5.21) a point."""
+    plane, held = (
+        uncertain_activation(result.error.network, result.posterior, x)
+        for x in (PLANE, labelled.held_x)
+    )
+    plain, moderated = (
+        float(Bernoulli().error(a[None], labelled.held_t[None]).mean())
+        for a in (held.mean, held.kappa * held.mean)
+    )
+    return _map(labelled, plane.plug_in), _map(labelled, plane.moderated), plain, moderated
+
+
+def _map(labelled: Labelled, output: Array) -> list[Mark]:
+    return [
+        shading(output),
+        *data_marks(labelled, size=6),
+        contours(SIDE, SIDE, on_plane(output), [0.1, 0.3, 0.7, 0.9], "", "ink/0.7", width=1.5),
+        contours(SIDE, SIDE, on_plane(output), 0.5, "p = ½", "ink", width=3.5),
+    ]
+
+
+def scene(settings: Moderated) -> Iterator[Scene]:
+    labelled, where = data(settings), [[settings.across, settings.up]]
+    probe = points(settings.across, settings.up, "", "focus", size=18, outline="ink")
+    for result, done in chosen(labelled, settings.hidden, settings.seed):
+        plain_map, moderated_map, plain_error, error = _maps(labelled, result)
+        here = uncertain_activation(result.error.network, result.posterior, where)
+        yield Scene(
+            figures={
+                "plain": chart("Most probable", *AXES, [*plain_map, probe]),
+                "moderated": chart("Moderated", *AXES, [*moderated_map, probe]),
+                "probe": _at_the_probe(here),
+            },
+            layout="plain moderated / probe probe",
+            rows=(2.1, 1),
+            readouts={
+                "plug_in": Readout("Most probable", here.plug_in[0], 3, colour="extra"),
+                "moderated": Readout("Moderated", here.moderated[0], 3, colour="fit"),
+                "integrated": Readout("Exact integral", here.integrated[0], 3, colour="truth"),
+                "plain_error": Readout("Held-out NLL, most probable", plain_error, 3),
+                "error": Readout("and moderated", error, 3),
+                "a": Readout("Activation", here.mean[0], shown=False),
+                "variance": Readout("Its variance", here.variance[0], shown=False),
+                "kappa": Readout("κ", here.kappa[0], shown=False),
+            },
+            message=(
+                f"At the probe a = {here.mean[0]:.1f} ± {here.variance[0] ** 0.5:.1f}, and averaging over that "
+                "doubt pulls the output towards ½. The contours 0.1, 0.3, 0.7 and 0.9 spread out; the thick one, "
+                "at ½, cannot move."
+            ).replace("-", "−"),
+            progress=done if done < 1 else None,
+        )
+
+
+def _at_the_probe(here: UncertainActivation) -> Figure:
+    mean, std = here.mean[0], max(here.variance[0] ** 0.5, 0.05)
+    height = np.exp(log_density(A, mean, std) - log_density(mean, mean, std))
+    return chart(
+        "At the probe",
+        Axis("Output activation a", (A[0], A[-1])),
+        Axis("Output", (-0.08, 1.08), ticks={0: "0", 0.5: "½", 1: "1"}),
+        [
+            band(A, 0 * A, height, "p(a), scaled", "focus/0.4"),
+            line(A, expit(A), "σ(a)", "ink"),
+            rule("Exact integral", "truth", y=here.integrated[0]),
+            points(mean, here.plug_in, "Most probable", "extra", size=14, symbol="diamond"),
+            points(mean, here.moderated, "Moderated", "fit", size=14),
+        ],
+    )
+
+
+def _move_probe(settings: Moderated, gesture: Gesture) -> Moderated:
+    across, up = gesture.end.clip(SIDE[0], SIDE[-1]).round(2).tolist()
+    return replace(settings, across=across, up=up)
+
+
+VIEW = View(
+    name="moderated",
+    title="Moderation",
+    settings=Moderated,
+    scene=scene,
+    main=("across", "up", "size", "problem"),
+    gestures={"plain": Action("Drag the probe", _move_probe), "moderated": Action("", _move_probe)},
+    presets=(
+        Preset(
+            "Fig. 5.23",
+            "Among the points the two maps nearly agree. Away from them the moderated contours fan out, "
+            "and the output retreats towards ½.",
+            Moderated(),
+        ),
+        Preset(
+            "Failure: no better on new points",
+            "Compare the two held-out errors. New points fall where the old ones did, and the network was not "
+            "overconfident there. Moderation then gains nothing, and often loses a little.",
+            Moderated(problem="ripley", size=250, across=0, up=1),
+        ),
+    ),
+)

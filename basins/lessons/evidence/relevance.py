@@ -1,0 +1,179 @@
+"""Automatic relevance determination: one α for the weights that leave each input."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from basins import theme
+from basins.figures import Axis, Edges, Nodes, chart, graph, key, line, points
+from basins.figures.networks import diagram
+from basins.frames import Frames
+from basins.lesson import Preset, View
+from basins.scene import Figure, Readout, Scene, Timeline
+from basins.settings import Settings, count, slider
+from engine.arrays import Array
+from engine.feedforward import Gaussian, Network, predict
+from engine.feedforward.evidence import BayesianFit, evidence_rounds, groups_by_input
+from engine.randomness import random
+
+ROUNDS = 10
+NEGLIGIBLE = 0.02
+
+
+@dataclass(frozen=True)
+class Relevance(Settings):
+    effect: float = slider(
+        "True effect of x₂", 0.3, 0, 1, "The c in t = sin 2.5(x₁ + c x₂). x₃ has no effect."
+    )
+    size: int = count("Data points", 60, 8, 120, "How many points are generated.")
+    noise: float = slider(
+        "True noise", 0.15, 0.03, 0.8, "The standard deviation of the generated noise."
+    )
+    copy: float = slider(
+        "Correlation of x₃ with x₁", 0, 0, 1, "At 1, x₃ is a copy of x₁, though t never reads it."
+    )
+    hidden: int = count("Hidden units", 4, 1, 8, "The number of tanh units.")
+
+
+@dataclass(frozen=True, eq=False)
+class Inputs:
+    names: tuple[str, ...]
+    x: Array
+    t: Array
+    held_x: Array
+    held_t: Array
+
+
+def data(settings: Relevance) -> Inputs:
+    def draw(size: int, purpose: str) -> tuple[Array, Array]:
+        x = random(settings.seed, purpose).uniform(-1, 1, (size, 3))
+        x[:, 2] = settings.copy * x[:, 0] + (1 - settings.copy**2) ** 0.5 * x[:, 2]
+        noise = settings.noise * random(settings.seed, f"{purpose} noise").standard_normal(size)
+        return x, np.sin(2.5 * (x[:, 0] + settings.effect * x[:, 1])) + noise
+
+    return Inputs(("x₁", "x₂", "x₃"), *draw(settings.size, "data"), *draw(400, "held out"))
+
+
+def relevance_rounds(
+    x: Array, t: Array, hidden: int, seed: int, *, grouped: bool = True
+) -> list[BayesianFit]:
+    network = Network.dense(x.shape[1], hidden, 1)
+    start = network.initial_weights(random(seed, "start"))
+    groups = groups_by_input(network) if grouped else None
+    return list(
+        evidence_rounds(
+            network, Gaussian(30.0), x, t, 0.1, start, rounds=ROUNDS, steps=8, groups=groups
+        )
+    )
+
+
+def scene(settings: Relevance) -> Iterator[Scene]:
+    inputs = data(settings)
+    fits = relevance_rounds(inputs.x, inputs.t, settings.hidden, settings.seed)
+    network = fits[0].error.network
+    weights = np.array([each.w for each in fits])
+    # The first hidden unit has a weight from every input, after its bias.
+    alphas = np.array([each.alpha[1 : 1 + network.inputs] for each in fits])
+    figures = {
+        "network": _network(network, weights, inputs.names),
+        "alphas": _alphas(alphas, inputs.names),
+    }
+
+    def scores(rounds: list[BayesianFit]) -> tuple[Frames, Frames]:
+        outputs = predict(network, np.array([each.w for each in rounds]), inputs.held_x)[..., 0]
+        error = np.sqrt(np.mean((outputs - inputs.held_t) ** 2, axis=1))
+        return Frames(error), Frames([each.log_evidence for each in rounds])
+
+    error, evidence = scores(fits)
+
+    def beside(
+        one_error: Frames | str, one_evidence: Frames | str, progress: float | None
+    ) -> Scene:
+        return Scene(
+            figures=figures,
+            readouts={
+                "error": Readout("Held-out RMS, grouped α", error, 3),
+                "one_error": Readout("with one α", one_error, 3),
+                "log_evidence": Readout("Log evidence, grouped α", evidence, 1),
+                "one_log_evidence": Readout("with one α", one_evidence, 1),
+                **{
+                    f"alpha_{number}": Readout(f"α of input {number}", Frames(alpha), shown=False)
+                    for number, alpha in enumerate(alphas.T, start=1)
+                },
+            },
+            message=_message(alphas[-1], inputs.names),
+            timeline=Timeline("Round", np.arange(1, ROUNDS + 1)),
+            progress=progress,
+            results={"relevance": {"input": list(inputs.names), "alpha": alphas[-1]}},
+        )
+
+    yield beside("…", "…", 0.5)
+    one = relevance_rounds(inputs.x, inputs.t, settings.hidden, settings.seed, grouped=False)
+    yield beside(*scores(one), None)
+
+
+def _network(network: Network, weights: Array, names: tuple[str, ...]) -> Figure:
+    plan, drawn = diagram(network), np.where(np.abs(weights) < NEGLIGIBLE, 0.0, weights)
+    inside = [*names, *[""] * (len(plan.at) - len(names) - 1), "y"]
+    return graph(
+        f"The weights larger than {NEGLIGIBLE}",
+        Nodes(plan.at, radius=22, inside=inside),
+        Edges(plan.pairs, Frames(drawn[:, plan.weight], glide=True), full=1.5, widest=11),
+        [key("Positive", "fit"), key("Negative (dashed)", "rival")],
+    )
+
+
+def _alphas(alphas: Array, names: tuple[str, ...]) -> Figure:
+    rounds, marks = np.arange(1, ROUNDS + 1), []
+    for index, (name, alpha) in enumerate(zip(names, alphas.T, strict=True)):
+        colour, dash = theme.SERIES[index + 2], theme.DASHES[index]
+        marks += [
+            line(rounds, alpha, name, colour, width=4, dash=dash, upto=Frames(rounds - 1)),
+            points(Frames(rounds), Frames(alpha), name, colour, size=13),
+        ]
+    return chart(
+        "Each input's α: high means ignored",
+        Axis("Round", (0.6, ROUNDS + 0.4)),
+        Axis("Prior precision α", (0.02, 3e4), log=True),
+        marks,
+    )
+
+
+def _message(alpha: Array, names: tuple[str, ...]) -> str:
+    if alpha.min() > 1000:
+        return "Every α has grown large: the evidence finds no use for any of the inputs."
+    scale = np.sqrt(alpha.min() / alpha)
+    ranked = ", ".join(f"{names[i]} {scale[i]:.2f}" for i in np.argsort(alpha, kind="stable"))
+    return (
+        "An input that doesn't help gets a large α, which squeezes its weights to zero. "
+        f"The weights' scale 1/√α, relative to the largest: {ranked}."
+    )
+
+
+VIEW = View(
+    name="relevance",
+    title="Relevance",
+    settings=Relevance,
+    scene=scene,
+    main=("effect", "size", "noise", "copy"),
+    presets=(
+        Preset(
+            "Two useless inputs",
+            "Only x₁ matters. The other two α climb by orders of magnitude and their edges fade. "
+            "One shared α cannot do that, and its held-out error is higher.",
+            Relevance(effect=0, size=30),
+        ),
+        Preset(
+            "Two equal inputs",
+            "x₁ and x₂ matter equally and get about the same α. Only x₃ is switched off.",
+            Relevance(effect=1),
+        ),
+        Preset(
+            "Failure: useful is not causal",
+            "x₃ is now a copy of x₁. It has no effect on t, yet it predicts t just as well, so the "
+            "evidence cannot tell which to drop. A small α means useful, and nothing more.",
+            Relevance(copy=1),
+        ),
+    ),
+)
