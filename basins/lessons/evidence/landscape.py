@@ -10,16 +10,18 @@ from basins.figures import Axis, Mark, chart, contours, heatmap, line, points, r
 from basins.frames import Frames
 from basins.lesson import Action, Gesture, Preset, View
 from basins.lessons.evidence.regression import (
+    ALPHA_RANGE,
+    BETA_RANGE,
     Curve,
     Reestimation,
     collapsed,
     data,
     fit_chart,
     rounds_of,
+    starting_alpha,
+    starting_beta,
 )
 from basins.scene import Readout, Scene, Timeline
-from basins.settings import declared
-from basins.settings.kinds import Number
 from engine.arrays import Array
 from engine.feedforward import Network
 from engine.feedforward.evidence import BayesianFit
@@ -33,7 +35,8 @@ DROPS = np.array([100, 30, 10, 3, 1])  # the contours, below the peak
 
 @dataclass(frozen=True)
 class Landscape(Reestimation):
-    pass
+    alpha: float = starting_alpha(10)
+    beta: float = starting_beta(10)
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,13 +125,9 @@ def _message(last: BayesianFit, surface: Surface) -> str:
 
 
 def _start_at(settings: Landscape, gesture: Gesture) -> Landscape:
-    def within(name: str, value: float) -> float:
-        kind = declared(Landscape)[name]
-        assert isinstance(kind, Number)
-        return float(f"{np.clip(value, kind.low, kind.high):.3g}")
-
-    alpha, beta = gesture.end
-    return replace(settings, alpha=within("alpha", alpha), beta=within("beta", beta))
+    low, high = np.transpose([ALPHA_RANGE, BETA_RANGE])
+    alpha, beta = (float(f"{value:.3g}") for value in gesture.end.clip(low, high))
+    return replace(settings, alpha=alpha, beta=beta)
 
 
 VIEW = View(

@@ -129,7 +129,7 @@ VIEW = View(
         ),
         Preset(
             "Twice the network",
-            "Twelve hidden units have 37 weights, but γ stays near 6. The new directions have "
+            "Twelve hidden units have 37 weights, but γ stays near 7. The new directions have "
             "eigenvalues far below α, and the prior keeps them.",
             Loop(hidden=12),
         ),

@@ -34,8 +34,8 @@ A = np.linspace(-12, 12, 241)
 
 @dataclass(frozen=True)
 class Moderated(Classes):
-    across: float = slider("Probe x₁", -2, -3, 3, "Where the output is examined.", step=0.05)
-    up: float = slider("Probe x₂", -2.5, -3, 3, "Where the output is examined.", step=0.05)
+    across: float = slider("Probe x₁", -1.5, -3, 3, "Where the output is examined.", step=0.05)
+    up: float = slider("Probe x₂", -2.8, -3, 3, "Where the output is examined.", step=0.05)
 
 
 @cached
@@ -133,7 +133,7 @@ VIEW = View(
         Preset(
             "Failure: no better on new points",
             "Compare the two held-out errors. New points fall where the old ones did, and the network was not "
-            "overconfident there. Moderation then gains nothing, and often loses a little.",
+            "overconfident there. On most seeds moderation loses a little.",
             Moderated(problem="ripley", size=250, across=0, up=1),
         ),
     ),

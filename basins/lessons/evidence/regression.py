@@ -19,7 +19,18 @@ from engine.randomness import random
 from engine.synthetic import noisy_sinusoid, sinusoid
 
 GRID = np.linspace(-1.2, 1.2, 97)
+ALPHA_RANGE, BETA_RANGE = (1e-3, 1000), (1, 2000)
 REACH = deviations_holding(0.95)
+
+
+def starting_alpha(default: float) -> float:
+    help = "The prior precision of the first round."
+    return slider("Starting α", default, *ALPHA_RANGE, help, log=True)
+
+
+def starting_beta(default: float) -> float:
+    help = "The noise precision of the first round."
+    return slider("Starting β", default, *BETA_RANGE, help, log=True)
 
 
 @dataclass(frozen=True)
@@ -32,12 +43,8 @@ class Sinusoid(Settings):
 
 @dataclass(frozen=True)
 class Reestimation(Sinusoid):
-    alpha: float = slider(
-        "Starting α", 0.003, 1e-3, 1000, "The prior precision of the first round.", log=True
-    )
-    beta: float = slider(
-        "Starting β", 1000, 1, 2000, "The noise precision of the first round.", log=True
-    )
+    alpha: float = starting_alpha(0.003)
+    beta: float = starting_beta(1000)
     hidden: int = count("Hidden units", 6, 1, 12, "The number of tanh units.")
     rounds: int = count("Rounds", 8, 2, 15, "Each fits the weights, then re-estimates α and β.")
 

@@ -147,8 +147,8 @@ VIEW = View(
             Sizes(shown=1, size=60),
         ),
         Preset(
-            "Failure: the largest always wins",
-            "α switches the spare units off, so twelve units give the same fit as three. Swapping two idle "
+            "Failure: the largest network wins",
+            "α switches the spare units off, so twelve units fit much as three do. Swapping two idle "
             "units gives no new mode, yet M! 2ᴹ counts it as one. No Occam peak appears.",
             Sizes(shown=12),
         ),
