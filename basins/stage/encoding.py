@@ -9,6 +9,8 @@ import orjson
 
 from basins.frames import Frames
 
+PACK_FROM = 1024  # cells; below this, looking for two values costs more than it saves
+
 
 def encode(value: Any) -> bytes:
     """A lone number that is not finite becomes null; in an array it becomes NaN."""
@@ -42,5 +44,17 @@ def _typed(array: Any) -> dict[str, Any]:
         dtype = "f4" if 1e-20 < largest < 1e30 and high - low > 1e-2 * largest else "f8"
     else:
         dtype = "u1" if array.dtype in (np.uint8, np.bool_) else "i4"
+    if dtype == "u1" and array.size >= PACK_FROM and (packed := _bits(array)):
+        return packed
     data = b64encode(np.ascontiguousarray(array, "<" + dtype).data).decode()
     return {"dtype": dtype, "shape": array.shape, "bdata": data}
+
+
+def _bits(array: Any) -> dict[str, Any] | None:
+    """A bit a cell, if the bytes take only two values, as a picture of spins does."""
+    low, high = array.min(), array.max()
+    is_high = array == high
+    if low != high and np.count_nonzero(is_high) + np.count_nonzero(array == low) != array.size:
+        return None
+    data = b64encode(np.packbits(is_high, bitorder="little").data).decode()
+    return {"dtype": "bit", "shape": array.shape, "bdata": data, "pair": [int(low), int(high)]}

@@ -35,11 +35,29 @@ function bytes(base64) {
   return result;
 }
 
-const typed = ({ dtype, bdata }) => new TYPES[dtype](bytes(bdata).buffer);
+// Bytes of two values, sent as a bit each. It stands in for a typed array, and unpacks what is asked for.
+class Bits {
+  constructor({ bdata, shape, pair }) {
+    this.packed = bytes(bdata);
+    this.pair = pair;
+    this.length = shape.reduce((product, size) => product * size);
+  }
+
+  subarray(begin, end) {
+    const { packed } = this;
+    const [low, high] = this.pair;
+    const cells = new Uint8Array(end - begin);
+    for (let at = begin; at < end; at++) cells[at - begin] = low + (high - low) * ((packed[at >> 3] >> (at & 7)) & 1);
+    return cells;
+  }
+}
+
+const typed = (array) => (array.dtype === "bit" ? new Bits(array) : new TYPES[array.dtype](bytes(array.bdata).buffer));
 
 function cut(flat, [length, ...rest], row) {
   const size = flat.length / length;
-  return rest.length ? nested(flat.subarray(row * size, (row + 1) * size), rest) : flat[row];
+  const part = flat.subarray(row * size, (row + 1) * size);
+  return rest.length ? nested(part, rest) : part[0];
 }
 
 function nested(flat, shape) {
@@ -53,7 +71,10 @@ export function mapValues(value, change) {
 }
 
 export function decode(value) {
-  if (value?.bdata) return nested(typed(value), value.shape);
+  if (value?.bdata) {
+    const flat = typed(value);
+    return nested(flat.subarray(0, flat.length), value.shape);
+  }
   return value?.frames && "glide" in value ? new Frames(value) : mapValues(value, decode);
 }
 
