@@ -1,7 +1,7 @@
 """Exact answers for small models, by listing every state."""
 
 import numpy as np
-from scipy.special import softmax
+from scipy.special import log_softmax, softmax
 
 from engine.arrays import Array, EngineError, Integers
 from engine.spins.dynamics import TIE
@@ -26,9 +26,41 @@ def state_index(s: Spins) -> Integers:
 
 def boltzmann_distribution(model: SpinModel, temperature: float) -> Array:
     """P(s) ∝ exp(−E(s)/T) over `all_states`. At T = 0 the ground states share it equally."""
-    energies = model.energy(all_states(model.size))
+    return boltzmann_law(model.energy(all_states(model.size)), temperature)
+
+
+def boltzmann_law(energies: Array, temperature: float) -> Array:
+    """exp(−E/T)/Z for a list of energies. Adding a constant to all of them changes nothing."""
     excess = energies - energies.min()
     return softmax(-np.where(excess < TIE, 0.0, excess) / max(temperature, 1e-100))
+
+
+def both_ways(s: Spins, unit: int) -> Spins:
+    """The state with that unit off and with it on, shape (2, N)."""
+    pair = np.stack([s, s])
+    pair[:, unit] = -1, 1
+    return pair
+
+
+def conditional_from_joint(model: SpinModel, s: Spins, unit: int, temperature: float) -> float:
+    """p(s_i = +1 | the rest) = P(on, rest) / [P(off, rest) + P(on, rest)], for T > 0.
+
+    It never forms the field. The ratio is taken in logs, since both terms may underflow.
+    """
+    log_joint = log_softmax(-model.energy(all_states(model.size)) / temperature)
+    off, on = log_joint[state_index(both_ways(s, unit))]
+    return float(np.exp(on - np.logaddexp(off, on)))
+
+
+def visit_shares(states: Spins, lengths: Integers) -> Array:
+    """The share of a chain's first n states (steps, N) that fell on each of `all_states`.
+
+    There is a row for each n in `lengths`, which ascend from 1 or more.
+    """
+    count, visited = 2 ** states.shape[-1], state_index(states[: lengths[-1]])
+    stretch = np.repeat(np.arange(len(lengths)), np.diff(lengths, prepend=0))
+    visits = np.bincount(stretch * count + visited, minlength=len(lengths) * count)
+    return visits.reshape(-1, count).cumsum(axis=0) / lengths[:, None]
 
 
 def total_variation(p: Array, q: Array) -> Array:
