@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -68,6 +69,8 @@ class View(Generic[S]):
     # Called, by setting name, after that control is moved.
     after: Mapping[str, Callable[[S, Gesture], S]] = field(default_factory=dict)
     extend: Callable[[S, Gesture], S] | None = None  # lengthens an open-ended timeline
+    # An engine-only function, with its arguments, that returns some of the readouts by name.
+    script: Callable[[S], partial[Any]] | None = None
     seeded: bool = True  # off where nothing is random, which removes the New seed button
 
     def scenes(self, settings: S) -> Iterator[Scene]:

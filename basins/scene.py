@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from numpy.typing import ArrayLike
 
 from basins.frames import Frames, still
+
+if TYPE_CHECKING:
+    from basins.own_data import OwnData
 
 Figure = dict[str, Any]
 
@@ -54,6 +57,7 @@ class Scene:
     progress: float | None = None  # the share done, while a slow scene is still improving
     # Arrays for export, by name.
     results: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    data: "OwnData | None" = None  # a table in use; the stage says which rows were fitted
 
     def value(self, readout: str, frame: int = -1) -> Any:
         return still(self.readouts[readout].value, frame)

@@ -76,8 +76,8 @@ TWO_WEIGHTS = Notes(
     leaves the function unchanged.
 
     Laplace sees only the curvature at the top of one mode, and draws the **blue** ellipse. Where
-    the posterior bends, the ellipse leaves it. On the right, the two give similar error bars all
-    the same, as long as the network is linearised too.
+    the posterior bends, the ellipse leaves it. On the right, the two still give similar error
+    bars among the data, as long as the network is linearised too. Beyond the data they can differ.
     """,
     (
         "Slide the number of points from 1 to 150, and watch the blobs part and tighten.",

@@ -10,8 +10,9 @@ from numpy.typing import ArrayLike
 
 from basins.figures.legends import Entry
 from basins.figures.marks import ACROSS, Mark
-from basins.frames import Frames
+from basins.frames import Frames, lift
 from basins.scene import Figure
+from engine.scaling import Units
 
 
 @dataclass(frozen=True)
@@ -23,11 +24,15 @@ class Axis:
     log: bool = False
     ticks: Mapping[float, str] | None = None  # words in place of numbers
     follow: bool = False
+    units: Units = Units()  # limits, marks and gestures are standardised; the axis shows these
+
+    def shown(self, values: Any) -> Any:
+        return values if self.units == Units() else lift(self.units.restore, values)
 
     def spec(self) -> dict[str, Any]:
         spec: dict[str, Any] = {
             "title": {"text": self.title},
-            "range": list(self.limits),
+            "range": list(self.shown(self.limits)),
             "type": "linear",
         }
         if self.log:
@@ -62,13 +67,12 @@ def chart(
 
     Turn `legend` off where a neighbouring chart already explains the same names.
     """
-    data = [_stretched(mark, x, y) for mark in marks]
+    data = [_placed(mark, x, y) for mark in marks]
     entries: dict[str, Entry] = {}
     for mark in data:
         entry = mark.pop("entry", None) or {"name": mark["name"], "sample": _style(mark)}
         if mark["name"] and legend and mark.get("mode") != "text":
             entries.setdefault(mark["name"], entry | {"layer": True})
-    widest_tick = 4 if y.ticks is None else max(map(len, y.ticks.values()), default=0)
     return {
         "kind": "chart",
         "title": title,
@@ -76,8 +80,9 @@ def chart(
         "data": data,
         "layout": {"xaxis": x.spec(), "yaxis": y.spec()},
         "equal": equal,
+        "units": [x.units, y.units],
         "follow": {"xaxis": x.follow, "yaxis": y.follow},
-        "left": 12 + 8 * widest_tick + 20 * bool(y.title),
+        "left": 12 + 8 * _widest_tick(y) + 20 * bool(y.title),
     }
 
 
@@ -97,9 +102,22 @@ def span(*values: ArrayLike, log: bool = False, pad: float = 0.05) -> tuple[floa
     return math.floor((low - margin) / step) * step, math.ceil((high + margin) / step) * step
 
 
-def _stretched(mark: Mark, x: Axis, y: Axis) -> Mark:
+def _placed(mark: Mark, x: Axis, y: Axis) -> Mark:
     axes = {"x": x, "y": y}
-    return mark | {name: axis.limits for name, axis in axes.items() if mark[name] is ACROSS}
+    return mark | {
+        name: axis.shown(axis.limits if mark[name] is ACROSS else mark[name])
+        for name, axis in axes.items()
+    }
+
+
+def _widest_tick(axis: Axis) -> int:
+    """In characters."""
+    if axis.ticks is not None:
+        return max(map(len, axis.ticks.values()), default=0)
+    if axis.units == Units():
+        return 4
+    centre, scale = abs(axis.units.centre), axis.units.scale
+    return 4 + 3 * (not 0.1 < scale < 300) + max(0, round(math.log10(1 + centre / scale)) - 1)
 
 
 def _style(mark: Mark) -> dict[str, Any]:

@@ -28,7 +28,7 @@ def slider(
     """A real number. A log slider may start at 0, which then comes before five decades."""
     stops = tuple(sorted({*kinds.slider_stops(low, high, step, log=log), default}))
     limits: dict[str, Any] = {"low": low, "high": high, "whole": False, "stops": stops}
-    return _declare(float(default), kinds.Number, label, help, when, **limits)
+    return declare(float(default), kinds.Number, label, help, when, **limits)
 
 
 def count(
@@ -43,14 +43,14 @@ def count(
 ) -> int:
     stops = sorted({default, *map(round, kinds.slider_stops(low, high, 1, log=log))})
     limits: dict[str, Any] = {"low": low, "high": high, "whole": True, "stops": tuple(stops)}
-    return _declare(default, kinds.Number, label, help, when, **limits)
+    return declare(default, kinds.Number, label, help, when, **limits)
 
 
 def choice(
     label: str, default: str, options: Mapping[str, str], help: str, *, when: When = None
 ) -> str:
     """`options` maps the word in the link to the label on screen."""
-    return _declare(default, kinds.Choice, label, help, when, options=options)
+    return declare(default, kinds.Choice, label, help, when, options=options)
 
 
 def several(
@@ -62,34 +62,34 @@ def several(
     when: When = None,
 ) -> tuple[str, ...]:
     """One or more of `options`, in their order."""
-    return _declare(default, kinds.Several, label, help, when, options=options)
+    return declare(default, kinds.Several, label, help, when, options=options)
 
 
 def toggle(label: str, default: bool, help: str, *, when: When = None) -> bool:
-    return _declare(default, kinds.Toggle, label, help, when)
+    return declare(default, kinds.Toggle, label, help, when)
 
 
 def picked(label: str, default: int, low: int, high: int, help: str) -> int:
     """A whole number that a gesture or a button sets. It has no control of its own."""
-    return _declare(
+    return declare(
         default, kinds.Picked, label, help, None, low=low, high=high, whole=True, stops=()
     )
 
 
 def rows(label: str, columns: tuple[tuple[float, float], ...], most: int, help: str) -> Rows | None:
     """Up to `most` rows made by hand, within each column's limits. None until touched."""
-    return _declare(None, kinds.Table, label, help, None, columns=columns, most=most)
+    return declare(None, kinds.Table, label, help, None, columns=columns, most=most)
 
 
 def cells(label: str, size: int, levels: int, help: str) -> bytes | None:
     """`size` painted cells, a byte each, from 0 to `levels` − 1. None until touched."""
-    return _declare(None, kinds.Cells, label, help, None, size=size, levels=levels)
+    return declare(None, kinds.Cells, label, help, None, size=size, levels=levels)
 
 
 def hidden_layers(*names: str) -> tuple[str, ...]:
     """The legend entries that start switched off."""
     help = "Click a legend entry to show or hide it."
-    return _declare(tuple(sorted(names)), kinds.Layers, "Hidden layers", help, None)
+    return declare(tuple(sorted(names)), kinds.Layers, "Hidden layers", help, None)
 
 
 def to_rows(values: ArrayLike, decimals: int = 3) -> Rows:
@@ -97,7 +97,7 @@ def to_rows(values: ArrayLike, decimals: int = 3) -> Rows:
     return tuple(map(tuple, np.round(np.asarray(values, dtype=np.float64), decimals).tolist()))
 
 
-def _declare(default: T, kind: type[Kind], label: str, help: str, when: When, **rest: Any) -> T:
+def declare(default: T, kind: type[Kind], label: str, help: str, when: When, **rest: Any) -> T:
     conditions = {
         name: value if isinstance(value, tuple) else (value,)
         for name, value in (when or {}).items()

@@ -8,6 +8,9 @@ import numpy as np
 
 from basins.lesson import Gesture, Lesson
 from basins.links import from_query
+from basins.own_data.pictures import Picture
+from basins.own_data.settings import WithTable, attach
+from basins.own_data.table import Table
 from basins.settings import SettingError, Settings, declared
 from basins.settings.codec import apply_texts, to_texts
 from basins.settings.kinds import Number
@@ -18,15 +21,18 @@ GESTURE_FIELDS = ("handle", "edge", "column", "remove", "frame")
 TYPED = Number(label="A cell", help="", low=-1e6, high=1e6, whole=False, stops=())
 
 
-def requested_settings(lesson: Lesson, request: Mapping[str, Any]) -> tuple[Settings, list[str]]:
+def requested_settings(
+    lesson: Lesson, request: Mapping[str, Any], files: Mapping[str, Table | Picture]
+) -> tuple[Settings, list[str]]:
     """The settings after the change. One that is refused leaves them as they were, and says why."""
     settings, problems = from_query(lesson, request["query"])
+    settings = attach(settings, files)
     view = lesson.view_of(settings)
     changed, react = settings, None
     if "view" in request:
         return _carried_over(lesson, settings, request["view"]), problems
     if "set" in request:
-        changed, refused = apply_texts(settings, {request["set"]: request["text"]})
+        changed, refused = apply_texts(settings, _texts(settings, request))
         if refused:
             return settings, problems + refused
         react = view.after.get(request["set"])
@@ -37,9 +43,18 @@ def requested_settings(lesson: Lesson, request: Mapping[str, Any]) -> tuple[Sett
     elif "extend" in request:
         react = view.extend
     try:
-        return _reacted(react, changed, request) if react else changed, problems
+        changed = attach(changed, files)
+        return attach(_reacted(react, changed, request), files) if react else changed, problems
     except (SettingError, EngineError) as error:
         return settings, [*problems, str(error)]
+
+
+def _texts(settings: Settings, request: Mapping[str, Any]) -> dict[str, str]:
+    """Another table has other columns. Choosing one column sends both choices, under `also`."""
+    columns = (
+        {"x": "", "t": ""} if request["set"] == "data" and isinstance(settings, WithTable) else {}
+    )
+    return columns | {request["set"]: request["text"]} | request.get("also", {})
 
 
 def _reacted(

@@ -50,7 +50,7 @@ class Runner:
         return encode(self._state | {"done": True, "failure": failure})
 
     def _begin(self, request: Mapping[str, Any]) -> None:
-        settings, problems = requested_settings(self._lesson, request)
+        settings, problems = requested_settings(self._lesson, request, {})
         view = self._lesson.view_of(settings)
         if view.name != self._state.get("view"):
             self._sent = {}

@@ -16,8 +16,10 @@ from hypothesis import strategies as st
 
 import basins.page
 from basins.catalogue import lessons
+from basins.export.script import script
 from basins.frames import still
 from basins.links import from_query, to_query
+from basins.own_data.settings import GENERATED, Source, SourceKind, WithTable
 from basins.settings import SettingError, declared, kinds
 from basins.stage.encoding import encode
 from basins.stage.runner import Runner
@@ -76,6 +78,10 @@ def values_of(kind):
                 )
             )
             return st.none() | st.just(bytes(kind.size)) | noise
+        case SourceKind():
+            return st.just(GENERATED) | st.sampled_from(["generated", *kind.samples]).map(
+                kind.parse
+            )
     return st.just(())
 
 
@@ -186,6 +192,21 @@ def test_buttons_and_gestures_answer(lesson, view):
         reply = orjson.loads(runner.answer({"query": query, "quick": True, **request}))
         assert "failure" not in reply, request
         assert from_query(lesson, reply["query"])[1] == []
+
+
+@every_view
+def test_the_script_reproduces_the_readouts_with_the_engine_alone(lesson, view):
+    cases = [view.settings(), *(preset.settings for preset in view.presets[-1:])]
+    if issubclass(view.settings, WithTable):
+        cases.append(view.settings(data=Source("tips")))
+    for case in cases:
+        text, scene, namespace = script(lesson, case), lesson.final(case), {"__name__": "__main__"}
+        assert "basins" not in text
+        exec(compile(text, "script", "exec"), namespace)
+        assert namespace["readouts"]
+        for name, value in namespace["readouts"].items():
+            assert value == pytest.approx(scene.value(name), rel=1e-6, abs=1e-9, nan_ok=True), name
+        assert (scene.data is None) == (getattr(case, "data", GENERATED) == GENERATED)
 
 
 def _targets(figure):

@@ -1,6 +1,7 @@
 """The Laplace predictive band, following the points as they are dragged."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -8,19 +9,18 @@ from basins.figures import Axis, Mark, band, chart, line, lines
 from basins.gestures import EDIT_POINTS
 from basins.lesson import Action, Preset, View
 from basins.lessons.error_bars.fitting import (
-    GENERATORS,
-    GRID,
-    T_AXIS,
-    X_AXIS,
+    AFTER,
     Fitting,
-    data_marks,
+    Problem,
     edit,
     essentials,
     fitted,
-    regenerate,
+    problem,
+    script,
 )
 from basins.scene import Figure, Readout, Scene
 from basins.settings import choice, count
+from engine.arrays import Array
 from engine.feedforward import predict
 from engine.feedforward.evidence import BayesianFit
 from engine.feedforward.laplace import (
@@ -33,7 +33,7 @@ from engine.feedforward.laplace import (
 )
 from engine.gaussian import deviations_holding
 from engine.randomness import random
-from engine.synthetic import noisy_sinusoid
+from engine.scaling import Units
 
 HESSIANS = {"gauss_newton": "Gauss–Newton", "exact": "Exact"}
 SAMPLES = {"linearised": "Linearised", "network": "Through the network"}
@@ -50,28 +50,32 @@ class Band(Fitting):
 
 
 def scene(settings: Band) -> Scene:
-    key = essentials(settings)
-    result = fitted(key, 0)
+    key, given = essentials(settings), problem(settings)
+    result, grid = fitted(key, 0), given.grid(161)
     network = result.error.network
     posterior, refusal = _posterior(result, settings.hessian)
-    prediction = predictive(network, posterior, result.noise, GRID)
+    predict_at = partial(predictive, network, posterior, result.noise)
+    prediction = predict_at(grid)
     mean, total, weights = prediction.mean[:, 0], prediction.std[:, 0], prediction.weight_std[:, 0]
     marks = [
-        band(GRID, mean - REACH * total, mean + REACH * total, "With noise, 95%", "muted/0.2"),
-        band(GRID, mean - REACH * weights, mean + REACH * weights, "Weights alone", "fit/0.27"),
-        _samples(settings, result, posterior),
-        *_other_fits(key, settings.starts),
-        line(GRID, mean, "Most probable", width=4),
-        *data_marks(settings),
+        band(grid, mean - REACH * total, mean + REACH * total, "With noise, 95%", "muted/0.25"),
+        band(grid, mean - REACH * weights, mean + REACH * weights, "Weights alone", "sky/0.35"),
+        _samples(settings, result, posterior, grid),
+        *_other_fits(key, settings.starts, grid),
+        line(grid, mean, "Most probable", width=4),
+        *given.marks(),
     ]
-    fresh_x, fresh_t = noisy_sinusoid(
-        400, settings.noise, random(settings.seed, "fresh"), settings.gap
+    covered = (
+        predict_at(given.test_x).coverage(given.test_t, REACH) if len(given.test_t) else np.nan
     )
-    covered = predictive(network, posterior, result.noise, fresh_x).coverage(fresh_t, REACH)
+    over_data = given.across(np.linspace(-1, 1, 201))
+    exported, units = predict_at(over_data), given.t_axis.units
     return Scene(
         figures={
-            "band": chart("Predictive distribution", Axis("", X_AXIS.limits), T_AXIS, marks),
-            "parts": _parts(prediction),
+            "band": chart(
+                "Predictive distribution", replace(given.x_axis, title=""), given.t_axis, marks
+            ),
+            "parts": _parts(given, grid, prediction),
         },
         layout="band / parts",
         rows=(2.35, 1),
@@ -86,11 +90,18 @@ def scene(settings: Band) -> Scene:
             ),
             "noise_variance": Readout("Noise variance", prediction.noise_variance, shown=False),
             "centre_variance": Readout(
-                "Weights' variance at 0", weights[len(GRID) // 2] ** 2, shown=False
+                "Weights' variance at 0", weights[len(grid) // 2] ** 2, shown=False
             ),
         },
         message=refusal or _message(prediction, len(result.error.x)),
-        results={"prediction": {"x": GRID, "mean": mean, "std": total}},
+        results={
+            "prediction": {
+                "x": given.x_axis.units.restore(over_data),
+                "mean": units.restore(exported.mean[:, 0]),
+                "std": units.scale * exported.std[:, 0],
+            }
+        },
+        data=given.own,
     )
 
 
@@ -106,30 +117,32 @@ def _posterior(result: BayesianFit, hessian: str) -> tuple[GaussianPosterior, st
         )
 
 
-def _samples(settings: Band, result: BayesianFit, posterior: GaussianPosterior) -> Mark:
+def _samples(
+    settings: Band, result: BayesianFit, posterior: GaussianPosterior, grid: Array
+) -> Mark:
     network, w = result.error.network, posterior.sample(8, random(settings.seed, "samples"))
     straight = settings.samples == "linearised"
-    curves = linearised(network, result.w, w, GRID) if straight else predict(network, w, GRID)
-    return lines(GRID, curves[..., 0], "Samples", "fit/0.5", width=1.2)
+    curves = linearised(network, result.w, w, grid) if straight else predict(network, w, grid)
+    return lines(grid, curves[..., 0], "Samples", "fit/0.5", width=1.2)
 
 
-def _other_fits(key: Fitting, starts: int) -> list[Mark]:
+def _other_fits(key: Fitting, starts: int, grid: Array) -> list[Mark]:
     others = [fitted(key, start) for start in range(1, starts + 1)]
     if not others:
         return []
-    curves = predict(others[0].error.network, np.array([other.w for other in others]), GRID)
-    return [lines(GRID, curves[..., 0], "Other starts", "rival", width=2, dash="dot")]
+    curves = predict(others[0].error.network, np.array([other.w for other in others]), grid)
+    return [lines(grid, curves[..., 0], "Other starts", "rival", width=2, dash="dot")]
 
 
-def _parts(prediction: Prediction) -> Figure:
-    noise = np.full(len(GRID), prediction.noise_variance**0.5)
+def _parts(given: Problem, grid: Array, prediction: Prediction) -> Figure:
+    noise = np.full(len(grid), prediction.noise_variance**0.5)
     return chart(
         "Where the width comes from",
-        X_AXIS,
-        Axis("Std dev.", (0, 1)),
+        given.x_axis,
+        Axis("Std dev.", (0, 1), units=Units(0.0, given.t_axis.units.scale)),
         [
-            line(GRID, noise, "Noise: the same everywhere", "muted", dash="dash"),
-            line(GRID, prediction.weight_std[:, 0], "Weights: small only near data", "fit"),
+            line(grid, noise, "Noise: the same everywhere", "muted", dash="dash"),
+            line(grid, prediction.weight_std[:, 0], "Weights: small only near data", "fit"),
         ],
     )
 
@@ -151,7 +164,8 @@ VIEW = View(
     scene=scene,
     main=("alpha", "beta", "hidden", "starts", "evidence"),
     gestures={"band": Action(EDIT_POINTS, edit)},
-    after=dict.fromkeys(GENERATORS, regenerate),
+    after=AFTER,
+    script=script,
     presets=(
         Preset(
             "The evidence chooses (5.178, 5.180)",

@@ -1,7 +1,8 @@
 """The data and the Bayesian fit that the band and HMC views share."""
 
 from dataclasses import dataclass, fields, replace
-from typing import TypeVar
+from functools import partial
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -9,21 +10,21 @@ from basins.caching import cached
 from basins.figures import Axis, Mark, line, points
 from basins.gestures import edited_points
 from basins.lesson import Gesture
-from basins.settings import Rows, Settings, count, rows, slider, toggle
+from basins.own_data import GENERATED, OwnData, WithTable, own_data
+from basins.settings import Rows, SettingError, count, rows, slider, toggle
 from engine.arrays import Array
 from engine.feedforward import DataError, Gaussian, Network
 from engine.feedforward.evidence import BayesianFit, evidence_fit, fit
 from engine.randomness import random
 from engine.synthetic import noisy_sinusoid, sinusoid
 
-X_AXIS = Axis("Input x", (-1.6, 1.6))
-T_AXIS = Axis("Target t", (-2.5, 2.5))
-GRID = np.linspace(*X_AXIS.limits, 161)
+EDGE = 1.6  # of the picture, where the data span −1 to 1
 BY_HAND = {"evidence": False}
+MADE_UP = {"data": GENERATED}
 
 
 @dataclass(frozen=True)
-class Fitting(Settings):
+class Fitting(WithTable):
     alpha: float = slider(
         "Prior precision α",
         0.1,
@@ -46,26 +47,60 @@ class Fitting(Settings):
     evidence: bool = toggle(
         "Let the evidence choose α and β", False, "Re-estimate both from the data alone."
     )
-    size: int = count("Data points", 20, 1, 100, "How many points are generated.")
+    size: int = count("Data points", 20, 1, 100, "How many points are generated.", when=MADE_UP)
     noise: float = slider(
-        "True noise", 0.15, 0, 0.5, "The standard deviation of the generated noise."
+        "True noise", 0.15, 0, 0.5, "The standard deviation of the generated noise.", when=MADE_UP
     )
     gap: float = slider(
-        "Gap in the data", 0.35, 0, 0.8, "No point is generated this close to x = 0."
+        "Gap in the data", 0.35, 0, 0.8, "No point is generated this close to x = 0.", when=MADE_UP
     )
-    points: Rows | None = rows("Points", (X_AXIS.limits, (-5, 5)), 150, "Points placed by hand.")
+    points: Rows | None = rows("Points", ((-EDGE, EDGE), (-5, 5)), 150, "Points placed by hand.")
 
 
 F = TypeVar("F", bound=Fitting)
 
 
-def data(settings: Fitting) -> tuple[Array, Array]:
-    if settings.points is not None:
-        x, t = np.array(settings.points).reshape(-1, 2).T
-        return x, t
-    return noisy_sinusoid(
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """Points to fit, points to test on, and the axes to draw them in."""
+
+    x: Array
+    t: Array
+    test_x: Array
+    test_t: Array
+    x_axis: Axis
+    t_axis: Axis
+    own: OwnData | None = None
+
+    def across(self, places: Array) -> Array:
+        """The inputs at these places, from −EDGE to EDGE, of the picture."""
+        return np.interp(places, (-EDGE, EDGE), self.x_axis.limits)
+
+    def grid(self, count: int) -> Array:
+        return np.linspace(*self.x_axis.limits, count)
+
+    def marks(self) -> list[Mark]:
+        if self.own:
+            held = points(
+                self.test_x, self.test_t, "Held out", "truth", size=7, symbol="diamond-open"
+            )
+            return [held, points(self.x, self.t, "Data", size=7)]
+        grid = self.grid(161)
+        truth = line(grid, sinusoid(grid), "Truth", "truth", dash="dash", width=2.5)
+        return [truth, points(self.x, self.t, "Data", size=11, handles=True)]
+
+
+def problem(settings: Fitting) -> Problem:
+    if own := own_data(settings, most=500):
+        axes = own.inputs[0].axis((EDGE - 1) / 2), own.target.axis(0.35)
+        return Problem(own.x[:, 0], own.t, own.held_x[:, 0], own.held_t, *axes, own)
+    x, t = noisy_sinusoid(
         settings.size, settings.noise, random(settings.seed, "data"), settings.gap
     )
+    if settings.points is not None:
+        x, t = np.array(settings.points).reshape(-1, 2).T
+    fresh = noisy_sinusoid(400, settings.noise, random(settings.seed, "fresh"), settings.gap)
+    return Problem(x, t, *fresh, Axis("Input x", (-EDGE, EDGE)), Axis("Target t", (-2.5, 2.5)))
 
 
 def essentials(settings: Fitting) -> Fitting:
@@ -74,26 +109,72 @@ def essentials(settings: Fitting) -> Fitting:
     return Fitting(**{name: getattr(settings, name) for name in names})
 
 
+def bayesian_fit(
+    x: Array,
+    t: Array,
+    hidden: int,
+    alpha: float,
+    beta: float,
+    evidence: bool,
+    seed: int,
+    start: int = 0,
+) -> BayesianFit:
+    network = Network.dense(1, hidden, 1)
+    w = network.initial_weights(random(seed, f"start {start}"))
+    if evidence:
+        return evidence_fit(network, Gaussian(50.0), x, t, w)
+    return fit(DataError(network, Gaussian(beta), x, t), alpha, w)
+
+
+def fit_arguments(settings: Fitting) -> dict[str, Any]:
+    given = problem(settings)
+    names = ("hidden", "alpha", "beta", "evidence", "seed")
+    return {"x": given.x, "t": given.t} | {name: getattr(settings, name) for name in names}
+
+
 @cached
 def fitted(settings: Fitting, start: int) -> BayesianFit:
-    network = Network.dense(1, settings.hidden, 1)
-    w = network.initial_weights(random(settings.seed, f"start {start}"))
-    if settings.evidence:
-        return evidence_fit(network, Gaussian(50.0), *data(settings), w)
-    return fit(DataError(network, Gaussian(settings.beta), *data(settings)), settings.alpha, w)
+    return bayesian_fit(**fit_arguments(settings), start=start)
 
 
-def data_marks(settings: Fitting) -> list[Mark]:
-    truth = line(GRID, sinusoid(GRID), "Truth", "truth", dash="dash", width=2.5)
-    return [truth, points(*data(settings), "Data", size=11, handles=True)]
+def reproduce(**arguments: Any) -> dict[str, float]:
+    result = bayesian_fit(**arguments)
+    return {
+        "alpha": result.alpha[0],
+        "beta": result.noise.beta,
+        "gamma": result.gamma,
+        "log_evidence": result.log_evidence,
+    }
+
+
+def script(settings: Fitting) -> partial[dict[str, float]]:
+    return partial(reproduce, **fit_arguments(settings))
 
 
 def edit(settings: F, gesture: Gesture) -> F:
-    return replace(settings, points=edited_points(np.column_stack(data(settings)), gesture))
+    given = problem(settings)
+    if given.own:
+        raise SettingError(
+            "A table's points cannot be moved here. Choose generated data to place your own."
+        )
+    return replace(settings, points=edited_points(np.column_stack([given.x, given.t]), gesture))
 
 
-def regenerate(settings: F, _: Gesture) -> F:
+def _regenerate(settings: Any, _: Gesture) -> Any:
     return replace(settings, points=None)
 
 
-GENERATORS = ("size", "noise", "gap")  # moving one of these replaces points placed by hand
+def _by_hand(settings: Any, _: Gesture) -> Any:
+    return replace(settings, evidence=False)
+
+
+def _new_table(settings: Any, _: Gesture) -> Any:
+    """Nobody knows a table's noise in advance, so the evidence takes over."""
+    return replace(settings, evidence=settings.data != GENERATED)
+
+
+AFTER = {
+    **dict.fromkeys(("size", "noise", "gap"), _regenerate),
+    **dict.fromkeys(("alpha", "beta"), _by_hand),
+    "data": _new_table,
+}

@@ -1,6 +1,7 @@
 """A posterior small enough to draw whole, under the Gaussian that Laplace puts on it."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from engine.randomness import random
 from engine.synthetic import spread_out
 
 SHARE = 0.95
+HEIGHT = 1.3  # the true w₂
 LIMITS = (-4.0, 4.0)
 X = np.linspace(-2, 2, 41)
 
@@ -35,33 +37,52 @@ class TwoWeights(Settings):
     steepness: float = slider("True w₁", 1.0, 0, 3, "The data come from 1.3 tanh(w₁x).")
 
 
-def scene(settings: TwoWeights) -> Scene:
-    truth = np.array([settings.steepness, 1.3])
-    rng = random(settings.seed, "data")
-    x = 2 * spread_out(settings.size, rng) - 1
-    t = _curves(truth, x) + rng.standard_normal(settings.size) / settings.beta**0.5
-    energy = without_biases(
-        DataError(NETWORK, Gaussian(settings.beta), x, t) + WeightDecay(settings.alpha)
-    )
+def points_of(size: int, beta: float, steepness: float, seed: int) -> tuple[Array, Array]:
+    rng = random(seed, "data")
+    x = 2 * spread_out(size, rng) - 1
+    return x, _curves(np.array([steepness, HEIGHT]), x) + rng.standard_normal(size) / beta**0.5
 
-    # E(−w) = E(w), so the half-plane w₁ > 0 says everything. Its grid reaches well into the tails.
-    reach = max(5.0, 4.5 / settings.alpha**0.5)
+
+def posteriors(
+    x: Array, t: Array, alpha: float, beta: float
+) -> tuple[GridPosterior, GaussianPosterior]:
+    """The exact one and Laplace's. E(−w) = E(w), so the half-plane w₁ > 0 says everything."""
+    energy = without_biases(DataError(NETWORK, Gaussian(beta), x, t) + WeightDecay(alpha))
+    # A coarse grid that reaches well into the tails finds where to put the fine one.
+    reach = max(5.0, 4.5 / alpha**0.5)
     coarse = GridPosterior.of(
         energy, grid(_cells(0, reach, 40), _cells(-reach, reach, 60))
     ).likely()
     low, high = coarse.weights.min(axis=0) - reach / 20, coarse.weights.max(axis=0) + reach / 20
-    first, second = _cells(max(low[0], 0), high[0], 70), _cells(low[1], high[1], 70)
-    exact = GridPosterior.of(energy, grid(first, second))
+    exact = GridPosterior.of(
+        energy, grid(_cells(max(low[0], 0), high[0], 70), _cells(low[1], high[1], 70))
+    )
     best = exact.weights.reshape(-1, 2)[exact.mass.argmax()]
     mode = minimise(energy, LevenbergMarquardt(), best, 60).final
-    gaussian = GaussianPosterior.from_precision(mode, energy.quadratic(mode)[2])
+    return exact, GaussianPosterior.from_precision(mode, energy.quadratic(mode)[2])
 
-    likely = exact.likely()
+
+def mass_inside(exact: GridPosterior, gaussian: GaussianPosterior) -> float:
+    distance = np.minimum(gaussian.distance(exact.weights), gaussian.distance(-exact.weights))
+    return float(exact.mass[distance <= ellipse_deviations(SHARE)].sum())
+
+
+def reproduce(
+    size: int, alpha: float, beta: float, steepness: float, seed: int
+) -> dict[str, float]:
+    return {
+        "inside": mass_inside(*posteriors(*points_of(size, beta, steepness, seed), alpha, beta))
+    }
+
+
+def scene(settings: TwoWeights) -> Scene:
+    x, t = points_of(settings.size, settings.beta, settings.steepness, settings.seed)
+    exact, gaussian = posteriors(x, t, settings.alpha, settings.beta)
+    first, second = exact.weights[0, :, 0], exact.weights[:, 0, 1]
+    mode, inside, likely = gaussian.mean, mass_inside(exact, gaussian), exact.likely()
     mean, std = likely.moments(_curves(likely.weights, X))
     slopes = weight_jacobian(NETWORK, full_weights(mode), X)[:, 0, ~NETWORK.is_bias()]
     centre, spread = _curves(mode, X), np.sqrt(gaussian.variance_along(slopes))
-    distance = np.minimum(gaussian.distance(likely.weights), gaussian.distance(-likely.weights))
-    inside = float(likely.mass[distance <= ellipse_deviations(SHARE)].sum())
 
     height = exact.mass / exact.mass.max()
     level = exact.level(SHARE) / exact.mass.max()
@@ -75,7 +96,7 @@ def scene(settings: TwoWeights) -> Scene:
         *(contours(*half, level, "Exact 95%", "truth", width=2.5, dash="dash") for half in halves),
         line(ellipse[:, 0], ellipse[:, 1], "Laplace 95%", width=3.5),
         points(mode[0], mode[1], "Mode", "fit", size=10),
-        points(truth[0], truth[1], "True weights", symbol="star", size=13),
+        points(settings.steepness, HEIGHT, "True weights", symbol="star", size=13),
     ]
     function_marks = [
         band(X, centre - 2 * spread, centre + 2 * spread, "Laplace ± 2σ", "fit/0.25"),
@@ -122,6 +143,7 @@ VIEW = View(
     settings=TwoWeights,
     scene=scene,
     main=("size", "alpha", "beta", "steepness"),
+    script=lambda s: partial(reproduce, s.size, s.alpha, s.beta, s.steepness, s.seed),
     presets=(
         Preset(
             "Plenty of data",

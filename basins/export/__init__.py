@@ -1,0 +1,1 @@
+"""Taking results away: scripts, JSON, CSV and stand-alone pages."""

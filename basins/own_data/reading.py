@@ -1,0 +1,199 @@
+"""Finding the table among a file's rows: its header, its body, and what is only commentary."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from basins.own_data import cells
+from basins.own_data.columns import decimal_marks, text_column, value_column
+from basins.own_data.rows import SPACES, Rows, read_rows
+from basins.own_data.table import DataFileError, Table
+
+FEWEST_ROWS = 3
+PREVIEW_ROWS = 5
+SUMMARY = re.compile(
+    r"(grand |sub)?totals?:?|(sum|mean|average|avg|median|summe|gesamt):?|[合小総]?計|平均",
+    re.IGNORECASE,
+)
+UNIT = re.compile(r"[(\[].*[)\]]|")
+
+
+def read_table(content: bytes, name: str) -> Table:
+    """CSV, TSV, space-separated text or xlsx."""
+    rows = read_rows(content)
+    shape = _Shape(rows)
+    is_data = shape.is_data
+    first = next((index for index, row in enumerate(rows.cells) if is_data(row)), 0)
+    # Lines like "Rows,133" can pass for data, but they stand above the header.
+    above = [
+        index
+        for index in range(first, min(first + 8, len(rows.cells) - FEWEST_ROWS))
+        if shape.is_header(rows.cells[index])
+    ]
+    if above and not any(map(shape.is_header, rows.cells[:first])):
+        first = next(
+            (index for index in range(above[0], len(rows.cells)) if is_data(rows.cells[index])),
+            first,
+        )
+    last = next(
+        (index for index in range(len(rows.cells), first, -1) if is_data(rows.cells[index - 1])),
+        first,
+    )
+    header = _header(rows.cells[:first], shape)
+    kept = [index for index in range(first, last) if not _is_commentary(rows.cells[index], header)]
+    body, lines = [rows.cells[index] for index in kept], [rows.lines[index] for index in kept]
+    if len(body) < FEWEST_ROWS:
+        hint = (
+            " If each variable runs along a row, turn them into columns." if shape.width > 5 else ""
+        )
+        raise DataFileError(
+            f"The table needs at least {FEWEST_ROWS} rows of data, and has {len(body)}.{hint}"
+        )
+    names = _names(header, body, shape)
+    columns = list(zip(*_squared(body, lines, len(names), shape), strict=True))
+    marks = _allowed_marks(rows.delimiter, [columns[index] for index in shape.valued])
+    used = [index for index, column in enumerate(columns) if any(column)]
+    passed_over = len(rows.cells) - len(body) - bool(header)
+    notes = [
+        f"{passed_over} line{'s' * (passed_over > 1)} of titles, notes or totals passed over."
+    ] * bool(passed_over)
+    return Table(
+        name,
+        tuple(
+            value_column(names[index], columns[index], lines, marks)
+            if index in shape.valued
+            else text_column(names[index], columns[index])
+            for index in used
+        ),
+        tuple(
+            zip(
+                *(tuple(cell[:40] for cell in columns[index][:PREVIEW_ROWS]) for index in used),
+                strict=True,
+            )
+        ),
+        (*rows.notes, *notes),
+    )
+
+
+class _Shape:
+    """What a typical row looks like: its width, and which columns hold numbers or dates."""
+
+    def __init__(self, rows: Rows) -> None:
+        self.delimiter = rows.delimiter
+        spread = rows.cells[:: max(1, len(rows.cells) // 200)]
+        self.sample = [row for row in spread if len(row) > 1 and any(map(cells.is_value, row))]
+        if not self.sample:
+            raise DataFileError(
+                "No table was found: it needs at least two columns, and numbers in one."
+            )
+        widths = Counter(map(len, self.sample))
+        self.width = max(widths) if self.delimiter == "" else widths.most_common(1)[0][0]
+        self.valued = [index for index in range(self.width) if self._holds_values(index)]
+        self.lead = min(
+            next(index for index, cell in enumerate(row) if cell) for row in self.sample
+        )
+        if not self.valued:
+            raise DataFileError("No column of the table holds numbers or dates.")
+
+    def _holds_values(self, index: int) -> bool:
+        filled = [
+            row[index]
+            for row in self.sample
+            if index < len(row) and not cells.is_missing(row[index])
+        ]
+        return 2 * sum(map(cells.is_value, filled)) > len(filled)
+
+    def is_data(self, row: list[str]) -> bool:
+        present = [row[index] for index in self.valued if index < len(row)]
+        lead = row[self.lead] if self.lead < len(row) else ""
+        if SUMMARY.fullmatch(lead) or (lead.startswith("#") and not cells.is_missing(lead)):
+            return False
+        if self.lead in self.valued and not (
+            cells.is_missing(lead) or cells.is_value(lead) or lead[0].isdigit()
+        ):
+            return False
+        values = sum(map(cells.is_value, present))
+        blanks = sum(bool(cell) and cells.is_missing(cell) for cell in present)
+        return values + blanks > 0 and 2 * (values + sum(map(cells.is_missing, present))) >= len(
+            self.valued
+        )
+
+    def is_header(self, row: list[str]) -> bool:
+        named = [cell for cell in row if not cells.is_missing(cell) and not cells.is_value(cell)]
+        return len(named) >= max(2, self.width - 1) and not any(map(cells.is_value, row))
+
+
+def _header(above: list[list[str]], shape: _Shape) -> list[str]:
+    """The nearest row above the data that names its columns, if any does."""
+    for row in reversed(above[-5:]):
+        names = [row[0].lstrip("# "), *row[1:]]
+        names = names[1:] if shape.delimiter == SPACES and not names[0] else names
+        ruled = all(set(name) <= set("-=:+ ") for name in names)
+        remark = row[0].startswith("#") and len(names) != shape.width
+        enough = sum(map(bool, names)) >= min(2, sum(map(bool, shape.sample[-1])) - 1) and len(
+            names
+        ) > 1 - (shape.width == 2 and shape.delimiter == SPACES)
+        if enough and not (ruled or remark or all(map(UNIT.fullmatch, names))):
+            return names
+    return []
+
+
+def _is_commentary(row: list[str], header: list[str]) -> bool:
+    return (
+        row == header
+        or (row[0][:1] == "#" and not cells.is_missing(row[0]))
+        or bool(SUMMARY.fullmatch(row[0]))
+    )
+
+
+def _filled_width(row: list[str]) -> int:
+    return max(index for index, cell in enumerate(row) if cell) + 1
+
+
+def _names(header: list[str], body: list[list[str]], shape: _Shape) -> list[str]:
+    usual = Counter(map(_filled_width, body[:200])).most_common(1)[0][0]
+    # R writes no name above its row numbers.
+    if (
+        header
+        and len(header) == usual - 1
+        and all(row[0] == str(n) for n, row in enumerate(body[:200], 1))
+    ):
+        header = ["row", *header]
+    too_many = shape.delimiter == SPACES and len(header) > shape.width
+    if header and ((len(header) < usual and shape.delimiter) or too_many):
+        hint = " Put quotes round names with spaces." if too_many else ""
+        raise DataFileError(
+            f"The header has {len(header)} names but the rows have {usual} cells, "
+            f"so it is unclear which is which.{hint}"
+        )
+    names: list[str] = []
+    for index in range(max(len(header), shape.width)):
+        name = " ".join(header[index].split())[:80] if index < len(header) else ""
+        name = name or f"column {index + 1}"
+        names.append(f"{name} ({index + 1})" if name in names else name)
+    return names
+
+
+def _squared(body: list[list[str]], lines: list[int], width: int, shape: _Shape) -> list[list[str]]:
+    """Rows of one width. In a short row nobody can tell which cell is absent, so all count as missing."""
+    needed = max(shape.valued) + 1 if shape.delimiter else 0
+    squared = []
+    for row, line in zip(body, lines, strict=True):
+        if any(row[width:]) and not row[width].startswith("#"):
+            raise DataFileError(
+                f"Line {line} has {_filled_width(row)} cells, where the others have {width}."
+            )
+        known = row[:width] if len(row) >= needed else []
+        squared.append(known + [""] * (width - len(known)))
+    return squared
+
+
+def _allowed_marks(delimiter: str, columns: Sequence[Sequence[str]]) -> set[str]:
+    sample = [cell for column in columns for cell in column[:: max(1, len(column) // 300)]]
+    if proven := decimal_marks(sample):
+        return proven
+    # Semicolons are there because the comma is the decimal mark; elsewhere 1.234 means what it says.
+    commas = any("," in cell for cell in sample)
+    if delimiter == ";":
+        return {","} if commas else {".", ","}
+    return {".", ","} if commas else {"."}
