@@ -128,10 +128,9 @@ def groups_by_input(network: Network) -> Integers:
     The weights leaving input i form group i, from 0. Then come the first layer's biases, and
     each later layer.
     """
-    groups = network.inputs + network.layer_of_weight()
-    first_layer = network.matrices(groups)[0]
-    first_layer[:, 1:] = np.arange(network.inputs)
-    return groups
+    layer = network.layer_of_weight()
+    source = np.arange(network.size) % (network.inputs + 1) - 1
+    return np.where((layer == 0) & ~network.is_bias(), source, network.inputs + layer)
 
 
 def log_equivalent_modes(hidden: int) -> float:

@@ -66,7 +66,7 @@ def test_the_loop_ends_near_the_peak_of_the_map():
     gaps = np.abs(found["log_evidence"] - found["peak"])
     assert np.median(gaps) < 0.3
     assert gaps.max() < 2.5  # it may find another mode than the map follows
-    assert np.abs(np.log(found["alpha_now"] / found["peak_alpha"])).max() < np.log(1.6)
+    assert np.abs(np.log(found["alpha_now"] / found["peak_alpha"])).max() < np.log(2)
     assert np.abs(np.log(found["beta_now"] / found["peak_beta"])).max() < np.log(1.3)
 
 

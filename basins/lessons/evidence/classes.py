@@ -89,7 +89,8 @@ def shading(probability: Array) -> Mark:
 
 
 def data_marks(labelled: Labelled, size: int = 7) -> list[Mark]:
+    zeros, ones = labelled.x[labelled.t == 0], labelled.x[labelled.t == 1]
     return [
-        points(*labelled.x[labelled.t == label].T, f"t = {label}", colour, symbol=shape, size=size)
-        for label, colour, shape in ((0, "rival", "square"), (1, "fit", "circle"))
+        points(zeros[:, 0], zeros[:, 1], "t = 0", "rival", symbol="square", size=size),
+        points(ones[:, 0], ones[:, 1], "t = 1", "fit", size=size),
     ]
