@@ -22,4 +22,8 @@ LOGISTIC = Activation("logistic", expit, lambda z: z * (1 - z), lambda z: z * (1
 RELU = Activation("relu", lambda a: np.maximum(a, 0), np.sign, np.zeros_like)
 LINEAR = Activation("linear", lambda a: a, np.ones_like, np.zeros_like)
 
+# An average between these two is ln mean exp a: a smooth maximum, for pooling.
+EXP = Activation("exp", np.exp, lambda z: z, lambda z: z)
+LOG = Activation("log", np.log, lambda z: np.exp(-z), lambda z: -np.exp(-2 * z))
+
 ACTIVATIONS = {activation.name: activation for activation in (TANH, LOGISTIC, RELU, LINEAR)}

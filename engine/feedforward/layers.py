@@ -42,7 +42,7 @@ class Layer(Protocol):
     def gradient(self, z: Array, delta: Array, *, bias: bool = True) -> Array:
         """Σ_n δ_n z_nᵀ, shape (..., size). With `bias` off, the biases' entries are zero."""
 
-    def gradient_by_point(self, z: Array, delta: Array) -> Array:
+    def gradient_by_point(self, z: Array, delta: Array, *, bias: bool = True) -> Array:
         """The terms of that sum, shape (..., size, N)."""
 
 
@@ -84,8 +84,8 @@ class Dense:
         gradient = delta @ with_bias_input(z, float(bias)).mT  # (5.53), summed over points
         return gradient.reshape(*gradient.shape[:-2], self.size)
 
-    def gradient_by_point(self, z: Array, delta: Array) -> Array:
-        terms = delta[..., :, None, :] * with_bias_input(z)[..., None, :, :]  # (5.53)
+    def gradient_by_point(self, z: Array, delta: Array, *, bias: bool = True) -> Array:
+        terms = delta[..., :, None, :] * with_bias_input(z, float(bias))[..., None, :, :]  # (5.53)
         return terms.reshape(*terms.shape[:-3], self.size, terms.shape[-1])
 
 

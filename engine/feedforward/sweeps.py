@@ -48,7 +48,7 @@ def r_forward(
     r_z = [np.zeros_like(signals.z[0]) if tau is None else tau.mT]
     for index, (layer, weights) in enumerate(zip(network.layers, network.split(w), strict=True)):
         change = layer.apply(weights, r_z[-1], bias=False)
-        if directions is not None:
+        if directions is not None and layer.size:
             change = change + layer.apply(directions[index], signals.z[index])  # (5.101), (5.103)
         r_a.append(change)
         r_z.append(layer.activation.slope(signals.z[index + 1]) * change)  # (5.102)
@@ -71,7 +71,7 @@ def r_backward(
         layer, h, z = layers[above], layers[above - 1].activation, signals.z[above]
         pulled = layer.pull_back(weights[above], deltas[above])
         r_pulled = layer.pull_back(weights[above], r_deltas[0])
-        if v is not None:
+        if v is not None and layer.size:
             r_pulled = r_pulled + layer.pull_back(network.split(v)[above], deltas[above])
         r_slope = h.bend(z) * r_signals.a[above - 1]
         r_deltas.insert(0, r_slope * pulled + h.slope(z) * r_pulled)  # (5.107)
@@ -98,10 +98,12 @@ def r_weight_gradient(
     return through_deltas + weight_gradient(network, r_signals, deltas, bias=False)
 
 
-def weight_gradient_by_point(network: Network, signals: Signals, deltas: list[Array]) -> Array:
+def weight_gradient_by_point(
+    network: Network, signals: Signals, deltas: list[Array], *, bias: bool = True
+) -> Array:
     """∂E_n/∂w, shape (..., W, N)."""
     parts = zip(network.layers, signals.z, deltas, strict=False)
-    return _join([layer.gradient_by_point(z, delta) for layer, z, delta in parts], -2)
+    return _join([layer.gradient_by_point(z, delta, bias=bias) for layer, z, delta in parts], -2)
 
 
 def _join(parts: list[Array], axis: int) -> Array:
