@@ -1,0 +1,66 @@
+"""What each route to the Hessian costs on N points, for a network of dense layers.
+
+The counts are the multiplications in matrix products, as this engine does them. They leave out
+work done once for each unit and point, such as evaluating h.
+"""
+
+from engine.feedforward.network import Network
+
+
+def forward_cost(network: Network, points: int) -> int:
+    return points * sum(layer.units * layer.inputs for layer in network.layers)
+
+
+def gradient_cost(network: Network, points: int) -> int:
+    return _sweeps(network, points, forwards=1, backwards=1, gradients=1)
+
+
+def diagonal_cost(network: Network, points: int) -> int:
+    return _sweeps(network, points, forwards=1, backwards=3, gradients=1)
+
+
+def product_cost(network: Network, points: int, directions: int = 1) -> int:
+    """Hv by the R operator. The whole of H takes W directions, which share some of the work."""
+    shared = _sweeps(network, points, forwards=1, backwards=2, gradients=0)
+    first = network.layers[0]
+    # R{x} is zero for every direction, so the first layer multiplies it once.
+    once = points * (first.units * first.inputs + first.size)
+    each = _sweeps(network, points, forwards=2, backwards=2, gradients=2) - once
+    return shared + once + directions * each
+
+
+def outer_product_cost(network: Network, points: int) -> int:
+    seeded = _sweeps(network, points, forwards=0, backwards=1, gradients=1)
+    products = points * network.size**2
+    return gradient_cost(network, points) + network.outputs * (seeded + products)
+
+
+def difference_cost(network: Network, points: int) -> int:
+    """(5.91): two gradients for each weight."""
+    return 2 * network.size * gradient_cost(network, points)
+
+
+def four_point_cost(network: Network, points: int) -> int:
+    """(5.90): four values of the error for each pair of weights."""
+    return 2 * network.size * (network.size + 1) * forward_cost(network, points)
+
+
+def block_cost(network: Network, points: int) -> int:
+    """(5.93)–(5.95): the sums over points, and the sweeps that supply their terms."""
+    layers, total = network.layers, 0
+    for upper, layer in enumerate(layers):
+        total += layer.size**2
+        for lower, below in enumerate(layers[:upper]):
+            further = lower + 1 < upper  # where ∂z_j/∂a_p is not diagonal
+            total += (layer.size + layer.units * (layer.inputs if further else 1)) * below.size
+            seeds = layer.units + layer.inputs * further
+            total += seeds * layers[lower + 1].units * below.units
+        if upper:
+            total += layer.units * layer.inputs * (layer.inputs + 1)
+    return points * total + _sweeps(network, points, forwards=1, backwards=1, gradients=0)
+
+
+def _sweeps(network: Network, points: int, *, forwards: int, backwards: int, gradients: int) -> int:
+    backward = points * sum(layer.units * layer.inputs for layer in network.layers[1:])
+    gradient = points * network.size
+    return forwards * forward_cost(network, points) + backwards * backward + gradients * gradient
