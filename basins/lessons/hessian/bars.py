@@ -1,0 +1,121 @@
+"""What each Hessian does to the Laplace error bars."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from basins.figures import Axis, band, chart, line, lines
+from basins.gestures import EDIT_POINTS
+from basins.lesson import Action, Preset, View
+from basins.lessons.hessian.routes import ROUTES, Route, Routes, four_hessians
+from basins.lessons.hessian.training import GRID, REGENERATE, T_AXIS, X_AXIS, Trained, edit, trained
+from basins.scene import Figure, Readout, Scene
+from basins.settings import count, slider
+from engine.arrays import Array
+from engine.feedforward import DataError, Gaussian
+from engine.feedforward.laplace import GaussianPosterior, NotAMaximumError, predictive
+from engine.gaussian import deviations_holding
+
+REACH = deviations_holding(0.95)
+
+
+@dataclass(frozen=True)
+class Bars(Routes):
+    beta: float = slider(
+        "Noise precision β", 45, 1, 2000, "Scales every band alike. α is λβ.", log=True
+    )
+    steps: int = count("Training steps, at most", 90, 0, 90, "Stop short of the minimum.")
+
+
+def weight_std(
+    error: DataError, w: Array, hessian: Array, decay: float, beta: float, x: Array
+) -> Array:
+    """The doubt about y(x) that comes from the weights. NaN if no Gaussian has this curvature."""
+    try:
+        posterior = GaussianPosterior.from_precision(w, beta * (hessian + decay * np.eye(len(w))))
+    except NotAMaximumError:
+        return np.full(len(x), np.nan)
+    return predictive(error.network, posterior, Gaussian(beta), x).weight_std[:, 0]
+
+
+def scene(settings: Bars) -> Scene:
+    fit = trained(settings)
+    w = fit.history[min(settings.steps, len(fit.history) - 1)]
+    hessians = four_hessians(fit.error, w, settings.epsilon, settings.differences)
+    stds = np.array([weight_std(fit.error, w, h, fit.decay, settings.beta, GRID) for h in hessians])
+    mean, ratios = fit.curves(w), stds / stds[0]
+    worst = np.take_along_axis(ratios, np.abs(np.log(ratios)).argmax(axis=1)[:, None], 1)[:, 0]
+    readouts = {"centre": Readout("Exact σ at x = 0", stds[0, len(GRID) // 2], colour="truth")}
+    readouts |= {
+        route.name: Readout(f"{route.title}: worst ratio", ratio, 2, colour=route.colour)
+        for route, ratio in zip(ROUTES[1:], worst[1:], strict=True)
+    }
+    return Scene(
+        figures={
+            route.name: _panel(route, fit, mean, std, stds[0])
+            for route, std in zip(ROUTES, stds, strict=True)
+        },
+        layout="exact diagonal / outer differences",
+        readouts=readouts,
+        message=_message(ratios),
+        results={"std": {"x": GRID} | {r.name: s for r, s in zip(ROUTES, stds, strict=True)}},
+    )
+
+
+def _panel(route: Route, fit: Trained, mean: Array, std: Array, exact: Array) -> Figure:
+    edges = mean + REACH * np.array([-exact, exact])
+    lower_row = route in ROUTES[2:]
+    return chart(
+        route.title + (": no Gaussian fits" if np.isnan(std).any() else ""),
+        X_AXIS if lower_row else Axis("", X_AXIS.limits),
+        T_AXIS,
+        [
+            band(GRID, mean - REACH * std, mean + REACH * std, "95%", f"{route.colour}/0.4"),
+            lines(GRID, edges, "Exact", "truth", width=2, dash="dash"),
+            line(GRID, mean, colour="ink", width=1.5),
+            fit.data_mark(7),
+        ],
+    )
+
+
+def _message(ratios: Array) -> str:
+    if np.isnan(ratios[0]).any():
+        return (
+            "At these weights the exact H + λI has a negative eigenvalue, so it gives no error bars. "
+            "The outer product always gives some, whether or not they mean anything."
+        )
+    diagonal, outer = ratios[1:3]
+    if np.isnan(diagonal).any():
+        return (
+            "Here a diagonal entry of H + λI is not positive, so the diagonal gives no error bars."
+        )
+    return (
+        f"The outer product's band is {outer.min():.2f} to {outer.max():.2f} times the exact width, and "
+        f"the diagonal's {diagonal.min():.2f} to {diagonal.max():.2f}. A diagonal cannot know that "
+        "weights may change together."
+    )
+
+
+VIEW = View(
+    name="bars",
+    title="Error bars",
+    settings=Bars,
+    scene=scene,
+    main=("decay", "hidden", "gap", "steps", "epsilon"),
+    gestures={route.name: Action(EDIT_POINTS, edit) for route in ROUTES},
+    after=REGENERATE,
+    presets=(
+        Preset(
+            "Failure: the diagonal is overconfident",
+            "Weights can change together in ways that cancel at the data and add up away from it. "
+            "The diagonal sees none of those directions, so its band barely widens where it should.",
+            Bars(gap=0.55, decay=0.003),
+        ),
+        Preset(
+            "Failure: not at a minimum",
+            "After one step the error still curves downwards in some directions. No Gaussian has such "
+            "a precision, so the exact Hessian gives no band, while the outer product hides the trouble.",
+            Bars(steps=1),
+        ),
+    ),
+)

@@ -1,0 +1,164 @@
+"""Pruning by saliency against pruning by size."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from basins.caching import resumable
+from basins.figures import Axis, Edges, Nodes, chart, graph, line, rule, span
+from basins.figures.networks import diagram
+from basins.gestures import EDIT_POINTS
+from basins.lesson import Action, Preset, View
+from basins.lessons.hessian.training import (
+    GRID,
+    REGENERATE,
+    T_AXIS,
+    X_AXIS,
+    Trained,
+    Training,
+    edit,
+    hidden_units,
+    trained,
+)
+from basins.scene import Figure, Readout, Scene
+from basins.settings import count, slider
+from engine.arrays import Array
+from engine.feedforward import DataError
+from engine.feedforward.pruning import Criterion, by_diagonal, by_inverse, by_size, prune
+
+TOLERATED = 1.25  # times the unpruned RMS error
+
+
+class Method(NamedTuple):
+    name: str
+    title: str
+    criterion: Criterion
+    colour: str
+    dash: str
+
+
+METHODS = (
+    Method("by_size", "By size", by_size, "rival", "dash"),
+    Method("by_diagonal", "Diagonal saliency", by_diagonal, "extra", "dot"),
+    Method("by_inverse", "Full saliency", by_inverse, "fit", "solid"),
+)
+
+
+@dataclass(frozen=True)
+class Pruning(Training):
+    share: float = slider("Weights removed, %", 50, 0, 100, "Biases count as weights.", step=1)
+    hidden: int = hidden_units(6)
+    retraining: int = count(
+        "Retraining steps", 0, 0, 10, "Levenberg–Marquardt steps after each removal."
+    )
+
+
+def rms(error: DataError, w: Array) -> Array:
+    return np.sqrt(2 * error.value(w) / len(error.x))
+
+
+@resumable
+def pruned(fit: Trained, retraining: int) -> Iterator[Array]:
+    """Each method's weights after 0 … W removals, shape (3, W + 1, W). NaN until they are known."""
+    paths = np.full((len(METHODS), len(fit.w) + 1, len(fit.w)), np.nan)
+    runs = (prune(fit.error, fit.decay, fit.w, m.criterion, retraining) for m in METHODS)
+    for removed, states in enumerate(zip(*runs, strict=True)):
+        paths[:, removed] = [w for w, _ in states]
+        if removed == len(fit.w) or (retraining and removed % 4 == 0):
+            yield paths.copy()
+
+
+def scene(settings: Pruning) -> Iterator[Scene]:
+    fit = trained(settings)
+    removed = round(settings.share / 100 * len(fit.w))
+    for paths in pruned(fit, settings.retraining):
+        errors = rms(fit.error, paths)
+        # How many removals pass before the error first leaves the tolerance.
+        spare = np.cumprod(errors[:, 1:] <= TOLERATED * errors[:, :1], axis=1).sum(axis=1)
+        figures = {"fits": _fits(fit, paths[:, removed]), "errors": _errors(errors, removed)}
+        readouts = {
+            "removed": Readout(f"Removed, of {len(fit.w)}", removed, colour="focus"),
+            "unpruned": Readout("Unpruned: RMS", errors[0, 0]),
+        }
+        for method, w, error in zip(METHODS, paths[:, removed], errors[:, removed], strict=True):
+            figures[method.name] = _network(method, fit, w)
+            readouts[method.name] = Readout(f"{method.title}: RMS", error, colour=method.colour)
+        yield Scene(
+            figures=figures,
+            layout="fits fits fits errors errors errors / "
+            + " ".join(2 * f"{method.name} " for method in METHODS),
+            rows=(1.6, 1),
+            readouts=readouts,
+            message=(
+                f"Before the RMS error rises by a quarter, {spare[0]} weights can go by size, "
+                f"{spare[1]} by diagonal saliency, and {spare[2]} by full saliency, which also moves "
+                "the other weights to make up for each loss."
+            ),
+            progress=float(np.isfinite(errors).mean()),
+            results={
+                "rms": {m.name: row for m, row in zip(METHODS, errors, strict=True)},
+                "spare": {m.name: number for m, number in zip(METHODS, spare, strict=True)},
+            },
+        )
+
+
+def _fits(fit: Trained, weights: Array) -> Figure:
+    marks = [
+        line(GRID, curve, method.title, method.colour, dash=method.dash, width=3.5)
+        for method, curve in zip(METHODS, fit.curves(weights), strict=True)
+    ]
+    whole = line(GRID, fit.curves(fit.w), "Unpruned", "muted/0.35", width=9)
+    return chart(
+        "The pruned networks", X_AXIS, T_AXIS, [whole, *marks, fit.data_mark(8) | {"name": ""}]
+    )
+
+
+def _errors(errors: Array, removed: int) -> Figure:
+    counts, shown = np.arange(errors.shape[1]), np.maximum(errors, 1e-4)
+    marks = [
+        line(counts, row, method.title, method.colour, dash=method.dash, width=3.5)
+        for method, row in zip(METHODS, shown, strict=True)
+    ]
+    return chart(
+        "The price of each removal",
+        Axis("Weights removed", (0, counts[-1]), follow=True),
+        Axis("RMS error", span(shown, [0.1, 1], log=True), log=True),
+        [rule(colour="focus", x=removed, dash="solid"), *marks],
+    )
+
+
+def _network(method: Method, fit: Trained, w: Array) -> Figure:
+    plan = diagram(fit.error.network, biases=True)
+    kinds = np.where(plan.unit == 0, "1", np.array(["x", "", "y"])[plan.layer])
+    # Every weight that remains is drawn alike, so that a small one can be told from a missing one.
+    edges = Edges(plan.pairs, np.abs(np.sign(w)), 1, colours=(method.colour,) * 2, widest=2.5)
+    return graph(
+        f"{method.title}: what is left", Nodes(plan.at, radius=9, inside=kinds.tolist()), edges
+    )
+
+
+VIEW = View(
+    name="pruning",
+    title="Pruning",
+    settings=Pruning,
+    scene=scene,
+    main=("share", "hidden", "decay", "retraining"),
+    gestures={"fits": Action(EDIT_POINTS, edit)},
+    after=REGENERATE,
+    presets=(
+        Preset(
+            "With retraining",
+            "A few steps of training after each removal repair most of what size and the diagonal "
+            "get wrong. Full saliency's advantage is that it makes the repair without the training.",
+            Pruning(retraining=10),
+        ),
+        Preset(
+            "Failure: nothing left to spare",
+            "Saliency trusts a quadratic model of the error. Once the spare units are gone, every "
+            "removal is a long step, the model fails, and no method keeps the fit.",
+            Pruning(share=85),
+        ),
+    ),
+)
