@@ -26,6 +26,13 @@ class Frames:
         return self.values[min(row, len(self.values) - 1)]
 
 
+class Unsent:
+    """Exact values that a figure keeps for export. The stage is sent only their colour levels."""
+
+    def __init__(self, value: Any) -> None:
+        self.value = value
+
+
 def lift(function: Callable[..., Any], *arguments: Any) -> Any:
     """Apply a function of arrays that broadcasts over leading axes, keeping any `Frames`."""
     animated = next((item for item in arguments if isinstance(item, Frames)), None)

@@ -14,6 +14,7 @@ def navigate() -> None:
     st.set_page_config(layout="wide", page_icon=str(ICON))
     st.html(STYLE)
     menu = {"": [st.Page("pages/home.py", title="Basins", default=True)]}
+    menu[""].append(st.Page("pages/lectures.py", title="Lectures"))
     for section, lessons in sections().items():
         menu[section] = [
             st.Page(f"pages/{lesson.name}.py", title=lesson.title) for lesson in lessons

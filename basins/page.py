@@ -3,17 +3,22 @@
 import html
 import inspect
 import re
+import runpy
 import textwrap
 from collections.abc import Callable, Mapping
+from contextvars import ContextVar
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import streamlit as st
 
+from basins.catalogue import lessons
+from basins.cli import dashboard_path
 from basins.lesson import Lesson
 from basins.links import from_query
 from basins.settings.codec import to_texts
-from basins.stage.component import stage
+from basins.stage.component import lecture_stage, stage
 
 PLACEHOLDER = re.compile(r"<<(\w+)>>")
 
@@ -35,8 +40,14 @@ class Notes:
     equations: tuple[Equation, ...]
 
 
+_notes_wanted: ContextVar[dict[str, Notes] | None] = ContextVar("notes", default=None)
+
+
 def show(lesson: Lesson, **notes: Notes) -> None:
     """`notes` has an entry for each view, by name."""
+    if (wanted := _notes_wanted.get()) is not None:
+        wanted.update(notes)
+        return
     st.set_page_config(page_title=f"{lesson.title} · Basins")
     title, question = html.escape(lesson.title), html.escape(lesson.question)
     with st.container(key="lesson"):
@@ -46,11 +57,33 @@ def show(lesson: Lesson, **notes: Notes) -> None:
 
 @st.fragment
 def _stage_and_notes(lesson: Lesson, notes: Mapping[str, Notes]) -> None:
-    rest = stage(lesson)
-    if rest is None:
-        return
+    if rest := stage(lesson):
+        _notes(lesson, notes, rest)
+
+
+@st.fragment
+def lecture_room() -> None:
+    """The notes lie behind a running lecture, which copies its key equation from them."""
+    if (rest := lecture_stage()) and (lesson := lessons().get(rest["lesson"])):
+        _notes(lesson, notes_of(lesson.name), rest)
+
+
+@cache
+def notes_of(name: str) -> dict[str, Notes]:
+    """The notes that a lesson's page would show, without showing it."""
+    notes: dict[str, Notes] = {}
+    token = _notes_wanted.set(notes)
+    try:
+        runpy.run_path(str(dashboard_path().with_name("pages") / f"{name}.py"))
+    finally:
+        _notes_wanted.reset(token)
+    return notes
+
+
+def _notes(lesson: Lesson, notes: Mapping[str, Notes], rest: Mapping[str, Any]) -> None:
     settings, _ = from_query(lesson, rest["query"])
-    current = notes[lesson.view_of(settings).name]
+    view = lesson.view_of(settings)
+    current = notes[view.name]
     with st.container(key="notes"):
         words, formulae = st.columns([2, 3], gap="large")
         with words:
@@ -60,27 +93,27 @@ def _stage_and_notes(lesson: Lesson, notes: Mapping[str, Notes]) -> None:
             st.markdown("\n".join(f"1. {thing}" for thing in current.things_to_try))
         with formulae:
             st.header("The equations", anchor=False)
-            for equation in current.equations:
-                _equation(equation, to_texts(settings) | rest["readouts"])
+            for index, equation in enumerate(current.equations):
+                # A presentation finds the view's first equation by this key.
+                key = None if index else f"key-equation-{lesson.name}-{view.name}"
+                with st.container(border=True, gap="xsmall", key=key):
+                    _equation(equation, to_texts(settings) | rest["readouts"])
 
 
 def _equation(equation: Equation, values: Mapping[str, str]) -> None:
-    with st.container(border=True, gap="xsmall"):
-        st.markdown(
-            f"**({equation.number})** {equation.caption}" if equation.number else equation.caption
-        )
-        st.latex(equation.latex)
-        if equation.now and set(PLACEHOLDER.findall(equation.now)) <= set(values):
-            now = PLACEHOLDER.sub(lambda match: _as_latex(values[match[1]]), equation.now)
-            st.latex(r"\text{now:}\quad " + now)
-        if equation.erratum:
-            st.markdown(f":orange[**Mind the slip.**] {equation.erratum}")
-        code: Any = (
-            equation.source.fget if isinstance(equation.source, property) else equation.source
-        )
-        code = inspect.unwrap(code)
-        with st.expander(f"Source: `{code.__module__}.{code.__qualname__}`"):
-            st.code(textwrap.dedent(inspect.getsource(code)), language="python")
+    st.markdown(
+        f"**({equation.number})** {equation.caption}" if equation.number else equation.caption
+    )
+    st.latex(equation.latex)
+    if equation.now and set(PLACEHOLDER.findall(equation.now)) <= set(values):
+        now = PLACEHOLDER.sub(lambda match: _as_latex(values[match[1]]), equation.now)
+        st.latex(r"\text{now:}\quad " + now)
+    if equation.erratum:
+        st.markdown(f":orange[**Mind the slip.**] {equation.erratum}")
+    code: Any = equation.source.fget if isinstance(equation.source, property) else equation.source
+    code = inspect.unwrap(code)
+    with st.expander(f"Source: `{code.__module__}.{code.__qualname__}`"):
+        st.code(textwrap.dedent(inspect.getsource(code)), language="python")
 
 
 def _as_latex(text: str) -> str:

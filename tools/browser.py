@@ -131,7 +131,7 @@ def layout_faults(page: Page) -> list[str]:
     """What is cut off, or out of sight without scrolling."""
     return page.evaluate("""() => {
       const all = (selector) => [...document.querySelectorAll(`[data-stage] ${selector}`)];
-      const clipped = all(":is(.message, dt, figcaption strong, .legend, .scrolls, .toolbar)")
+      const clipped = all(":is(.message, dt, figcaption strong, .legend, .scrolls)")
         .concat(all("details[open]").length ? [] : all(".controls"))
         .filter((node) => node.scrollWidth > node.clientWidth + 1 || node.scrollHeight > node.clientHeight + 3)
         .map((node) => `cut off (${node.className || node.tagName}): ${node.textContent.slice(0, 60)}`);

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from basins import theme
 from basins.figures.legends import Entry, levels, ramp
 from basins.figures.marks import Values
-from basins.frames import Frames, lift
+from basins.frames import Frames, Unsent, lift
 from basins.scene import Figure
 
 
@@ -37,6 +37,7 @@ def images(
         "title": title,
         "legend": [*([ramp(name, scale, limits, ends)] if name else []), *keys],
         "levels": levels(gallery, limits),
+        "values": Unsent(gallery),
         "colorscale": theme.colour_scale(scale),
         "captions": captions,
         "columns": columns,

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from basins import theme
 from basins.figures.legends import levels, ramp
-from basins.frames import Frames, lift
+from basins.frames import Frames, Unsent, lift
 from engine.arrays import Array
 
 Mark = dict[str, Any]
@@ -193,6 +193,7 @@ def heatmap(
         "x": x,
         "y": y,
         "z": levels(z, limits),
+        "values": Unsent(z),
         "zmin": 0,
         "zmax": 255,
         "zsmooth": "fast" if smooth else False,

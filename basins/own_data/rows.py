@@ -11,10 +11,9 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-import chardet
-
 from basins.own_data.cells import is_value
 from basins.own_data.table import MOST_ROWS, DataFileError, check_shape, check_size
+from basins.own_data.text import decode
 
 MOST_UNPACKED_BYTES = 200_000_000
 SPACES = " "
@@ -39,10 +38,7 @@ def read_rows(content: bytes) -> Rows:
         raise DataFileError(
             "This is an old or password-protected workbook. Save it as .xlsx or CSV."
         )
-    encoding = chardet.detect(content, max_bytes=len(content) + 1)["encoding"]
-    if encoding is None:
-        raise DataFileError("This is not a table: it is neither text nor an .xlsx workbook.")
-    text = content.decode(encoding, errors="replace").replace("\ufeff", "").rstrip("\x1a\0")
+    text = decode(content).rstrip("\x1a\0")
     lines = list(islice(io.StringIO(text, newline=None), 4 * MOST_ROWS + 1))
     check_shape(
         len(lines) if len(lines) > 4 * MOST_ROWS else sum(1 for line in lines if line.strip()), 1

@@ -35,6 +35,10 @@ class Kind(ABC):
         """What the stage needs to build the control. None for what is set by gestures alone."""
         return None
 
+    def conditions(self, kinds: Mapping[str, "Kind"]) -> dict[str, list[str]]:
+        """`when`, in the other settings' text forms."""
+        return {name: list(map(kinds[name].format, values)) for name, values in self.when.items()}
+
     def refuse(self, needed: str, text: str) -> SettingError:
         shown = text if len(text) <= 24 else text[:24] + "…"
         return SettingError(f"{self.label} must be {needed}, not “{shown}”.")

@@ -5,6 +5,9 @@ from typing import Any
 from basins import theme
 from basins.lesson import Action, Lesson, View
 from basins.links import to_query
+from basins.own_data.pictures import MOST_PIXELS
+from basins.own_data.settings import sources
+from basins.own_data.table import MOST_BYTES, MOST_ROWS
 from basins.settings import declared
 
 
@@ -14,6 +17,7 @@ def declaration(lesson: Lesson) -> dict[str, Any]:
         "title": lesson.title,
         "question": lesson.question,
         "palette": theme.palette(),
+        "limits": {"bytes": MOST_BYTES, "rows": MOST_ROWS, "pixels": MOST_PIXELS},
         "views": [_view(lesson, view) for view in lesson.views],
     }
 
@@ -26,10 +30,7 @@ def _view(lesson: Lesson, view: View[Any]) -> dict[str, Any]:
             "name": name,
             "label": kind.label,
             "help": kind.help,
-            "when": {
-                other: [kinds[other].format(value) for value in values]
-                for other, values in kind.when.items()
-            },
+            "when": kind.conditions(kinds),
         }
         for name, kind in kinds.items()
         if (control := kind.control())
@@ -39,6 +40,7 @@ def _view(lesson: Lesson, view: View[Any]) -> dict[str, Any]:
         "title": view.title,
         "main": list(view.main),
         "controls": controls,
+        "sources": {name: kind.samples for name, kind in sources(view.settings).items()},
         "seeded": view.seeded,
         "gestures": {name: _action(action) for name, action in view.gestures.items()},
         "buttons": {name: _action(action) for name, action in view.buttons.items()},

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import orjson
 
-from basins.frames import Frames
+from basins.frames import Frames, Unsent
 
 PACK_FROM = 1024  # cells; below this, looking for two values costs more than it saves
 
@@ -28,6 +28,8 @@ def _plain(value: Any) -> Any:
         )
     if isinstance(value, np.generic):
         return value.item()
+    if isinstance(value, Unsent):
+        return None
     if isinstance(value, range):
         return list(value)
     if is_dataclass(value):

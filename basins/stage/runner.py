@@ -10,11 +10,13 @@ import orjson
 
 from basins.lesson import Lesson
 from basins.links import to_query
+from basins.own_data.table import DataFileError
 from basins.scene import Scene
 from basins.settings import SettingError
 from basins.settings.codec import to_texts
 from basins.stage.encoding import encode
 from basins.stage.requests import requested_settings
+from basins.stage.uploads import Files, absent_file, read_upload, table_summary
 from engine.arrays import EngineError
 
 SLICE_SECONDS = 0.1
@@ -22,53 +24,71 @@ SLICE_SECONDS = 0.1
 log = logging.getLogger(__name__)
 
 
+def beside_figures(scene: Scene) -> dict[str, Any]:
+    """What the stage shows of a scene besides its figures."""
+    shown = ("readouts", "message", "layout", "columns", "rows", "timeline", "progress")
+    return {name: getattr(scene, name) for name in shown}
+
+
 class Runner:
     """A new request drops the scene in progress, which is all that cancellation takes."""
 
     def __init__(self, lesson: Lesson) -> None:
-        self._lesson = lesson
+        self._lesson, self._view = lesson, lesson.views[0]
+        self._settings = self._view.settings()
         self._scenes: Iterator[Scene] = iter(())
-        self._single = True
-        self._state: dict[str, Any] = {}
+        self._problems: list[str] = []
+        self._refused = False  # whether a file just sent could not be read
+        self._files: Files = {}
         self._sent: dict[str, bytes] = {}
 
     def answer(self, request: Mapping[str, Any]) -> bytes:
         """`more` continues the scene. `quick` takes its first draft, as during a drag."""
-        if not request.get("more"):
-            self._begin(request)
         try:
+            if not request.get("more"):
+                self._begin(request)
             scene, done = self._advance(0.0 if request.get("quick") else SLICE_SECONDS)
-            return encode(self._state | {"done": done, "scene": scene and self._packed(scene)})
+            if scene is None:
+                return self._reply(done=done)
+            return self._reply(
+                done=done,
+                scene=self._packed(scene),
+                table=table_summary(self._settings, scene.data),
+            )
         except (EngineError, SettingError) as error:
             failure = str(error)
         except Exception as error:
-            log.exception("No scene for %s?%s", self._lesson.name, self._state["query"])
+            log.exception(
+                "No scene for %s?%s", self._lesson.name, to_query(self._lesson, self._settings)
+            )
             failure = (
                 f"Basins has a fault here ({type(error).__name__}). Other settings still work."
             )
         self._sent = {}
-        return encode(self._state | {"done": True, "failure": failure})
+        return self._reply(done=True, failure=failure, table=table_summary(self._settings, None))
 
     def _begin(self, request: Mapping[str, Any]) -> None:
-        settings, problems = requested_settings(self._lesson, request, {})
-        view = self._lesson.view_of(settings)
-        if view.name != self._state.get("view"):
-            self._sent = {}
-        self._scenes = view.scenes(settings)
-        self._single = not inspect.isgeneratorfunction(view.scene)
-        self._state = {
-            "view": view.name,
-            "query": to_query(self._lesson, settings),
-            "values": to_texts(settings),
-            "problems": problems,
-        }
+        refusals = []
+        if "file" in request:
+            try:
+                self._files |= read_upload(request["file"])
+            except DataFileError as error:
+                request, refusals = (
+                    {"query": request["query"]},
+                    [f"{request['file']['name'][:80]}: {error}"],
+                )
+        self._settings, problems = requested_settings(self._lesson, request, self._files)
+        self._problems, self._refused = refusals + problems, bool(refusals)
+        if (view := self._lesson.view_of(self._settings)) is not self._view:
+            self._view, self._sent = view, {}
+        self._scenes = view.scenes(self._settings)
 
     def _advance(self, seconds: float) -> tuple[Scene | None, bool]:
         """The latest scene within the time, if there is a new one, and whether it is the last."""
         deadline, scene = time.perf_counter() + seconds, None
         for scene in self._scenes:
-            if time.perf_counter() >= deadline:
-                return scene, self._single
+            if time.perf_counter() >= deadline and inspect.isgeneratorfunction(self._view.scene):
+                return scene, False
         return scene, True
 
     def _packed(self, scene: Scene) -> dict[str, Any]:
@@ -79,5 +99,15 @@ class Runner:
             for name, figure in figures.items()
         }
         self._sent = figures
-        shown = ("readouts", "message", "layout", "columns", "rows", "timeline", "progress")
-        return {"figures": changed} | {name: getattr(scene, name) for name in shown}
+        return {"figures": changed} | beside_figures(scene)
+
+    def _reply(self, **result: Any) -> bytes:
+        state = {
+            "view": self._view.name,
+            "query": to_query(self._lesson, self._settings),
+            "values": to_texts(self._settings),
+            "problems": self._problems,
+            "refused": self._refused,
+            "needs": absent_file(self._settings),
+        }
+        return encode(state | result)

@@ -2,10 +2,8 @@
 
 import inspect
 import os
-import runpy
 from dataclasses import replace
 from itertools import islice
-from pathlib import Path
 
 import numpy as np
 import orjson
@@ -18,7 +16,7 @@ import basins.page
 from basins.catalogue import lessons
 from basins.export.script import script
 from basins.frames import still
-from basins.links import from_query, to_query
+from basins.links import NOT_SETTINGS, from_query, to_query
 from basins.own_data.settings import GENERATED, Source, SourceKind, WithTable
 from basins.settings import SettingError, declared, kinds
 from basins.stage.encoding import encode
@@ -26,7 +24,6 @@ from basins.stage.runner import Runner
 from engine.arrays import EngineError
 
 DRAWS = int(os.environ.get("BASINS_DRAWS", "12"))
-ROOT = Path(__file__).parents[2]
 
 every_view = pytest.mark.parametrize(
     ("lesson", "view"),
@@ -97,7 +94,7 @@ def test_declarations_agree(lesson, view):
     assert 1 <= len(view.main) <= 5
     assert all(declarations[name].control() for name in view.main)
     assert set(view.after) <= set(declarations)
-    assert not {"view", "frame", "present", "controls"} & set(declarations)
+    assert not {"view", *NOT_SETTINGS} & set(declarations)
     assert all(kind.help and set(kind.when) <= set(declarations) for kind in declarations.values())
     first_slider = next(
         declarations[name] for name in view.main if isinstance(declarations[name], kinds.Number)
@@ -125,7 +122,9 @@ def _for_plotly(value):
     """A trace without the stage's additions, for Plotly's own validation."""
     if isinstance(value, dict):
         return {
-            key: _for_plotly(item) for key, item in value.items() if key not in ("upto", "handles")
+            key: _for_plotly(item)
+            for key, item in value.items()
+            if key not in ("upto", "handles", "values")
         }
     if isinstance(value, list):
         return [_for_plotly(item) for item in value]
@@ -142,11 +141,8 @@ def test_presets_survive_a_link_and_one_is_a_failure(lesson):
 
 
 @every_view
-def test_the_page_explains_every_view(lesson, view, monkeypatch):
-    shown = {}
-    monkeypatch.setattr(basins.page, "show", lambda _, **notes: shown.update(notes))
-    runpy.run_path(ROOT / "pages" / f"{lesson.name}.py")
-    notes = shown[view.name]
+def test_the_page_explains_every_view(lesson, view):
+    notes = basins.page.notes_of(lesson.name)[view.name]
     assert 2 <= len(notes.things_to_try) <= 3
     assert notes.equations
     known = {*declared(view.settings), *view.final().readouts}

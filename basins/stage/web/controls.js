@@ -80,7 +80,15 @@ export class Controls {
     this.hand = hand;
   }
 
-  build({ controls, main, buttons }) {
+  get liveSliders() {
+    const sliders = this.#controls.filter(({ type, node }) => type === "slider" && !node.disabled);
+    return sliders.toSorted((one, other) =>
+      other.node.compareDocumentPosition(one.node) & Node.DOCUMENT_POSITION_FOLLOWING ? 1 : -1,
+    );
+  }
+
+  // `main` names the controls in sight. The rest are folded away, or with `folds` off left out.
+  build({ controls, buttons }, main, folds) {
     this.#controls = controls.map((declared) => {
       const { show, parts } = BUILDERS[declared.type](declared, this.hand);
       const node = element("fieldset", { class: `control ${declared.type}`, title: declared.help }, ...parts);
@@ -91,7 +99,12 @@ export class Controls {
     const actions = Object.entries(buttons).map(([name, { label, replay }]) =>
       button(label, () => this.hand.change({ button: name, replay })),
     );
-    const more = element("details", { hidden: !folded.length }, element("summary", {}, "More settings"), ...folded);
+    const more = element(
+      "details",
+      { hidden: !folds || !folded.length },
+      element("summary", {}, "More settings"),
+      ...folded,
+    );
     more.ontoggle = () => more.open && this.node.scrollTo({ top: more.offsetTop, behavior: "smooth" });
     this.node.replaceChildren(
       ...shown,

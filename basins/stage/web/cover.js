@@ -26,7 +26,7 @@ export async function mount(parent, { name, title }) {
   const picture = new { chart: BareChart, images: Images, graph: Graph }[figure.kind](node);
   const draw = () => {
     if (!node.clientWidth) return;
-    const look = new Look(node, palette);
+    const look = Look.of(node, palette);
     picture.draw(look.dress(figure), {
       width: node.clientWidth,
       height: node.clientHeight,

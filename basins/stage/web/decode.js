@@ -27,7 +27,7 @@ function between(from, to, share) {
   return from.map((value, index) => between(value, to[index], share));
 }
 
-function bytes(base64) {
+export function bytes(base64) {
   if (Uint8Array.fromBase64) return Uint8Array.fromBase64(base64);
   const text = atob(base64);
   const result = new Uint8Array(text.length);

@@ -1,8 +1,11 @@
 // Scenes from Python. One request is in flight; while it is, only a control's newest value waits.
+import { shelf } from "./shelf.js";
+
 const RETRY_MS = 500;
 const DRAG_PAUSE_MS = 120;
 
 export class LiveSource {
+  live = true;
   query = ""; // the settings that Python last confirmed
   onreply = () => {};
   onconnection = () => {};
@@ -14,8 +17,8 @@ export class LiveSource {
   #socket;
   #pause;
 
-  constructor(address) {
-    this.#connect(address);
+  constructor(lesson) {
+    this.#connect(new URL(`scenes/${lesson}`, import.meta.url));
   }
 
   // `change.key` names its control, so that a newer value can take an older one's place.
@@ -59,6 +62,10 @@ export class LiveSource {
   #receive(reply) {
     const change = this.#sent;
     this.#sent = null;
+    // The server keeps a file only as long as the connection, so it asks when it has none.
+    const file = !change.file && shelf.get(reply.needs);
+    if (file) return this.#post({ ...change, file });
+    if (change.file && change.set && reply.values[change.set] === "upload" && !reply.refused) shelf.put(change.file);
     this.query = reply.query;
     this.#done = reply.done;
     if (this.#waiting.length) this.#next();

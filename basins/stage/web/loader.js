@@ -5,7 +5,11 @@ export default function ({ parentElement, data, setStateValue }) {
     new Promise((onload, onerror) => {
       document.head.append(Object.assign(document.createElement(tag), properties, { onload, onerror }));
     });
-  window.basinsStyle ??= load("link", { rel: "stylesheet", href: address("stage.css") });
+  window.basinsStyle ??= Promise.all(
+    ["stage.css", "stage_dialogs.css", "stage_presenting.css"].map((sheet) =>
+      load("link", { rel: "stylesheet", href: address(sheet) }),
+    ),
+  );
   window.basinsPlotly ??= load("script", { src: address("plotly.min.js") });
 
   parentElement.basinsReport = setStateValue;

@@ -12,13 +12,24 @@ export class Look {
   #tables = new Map();
 
   // The theme is whichever suits the text colour that the page gives `node`.
-  constructor(node, palettes) {
+  static of(node, palettes) {
     const style = getComputedStyle(node);
-    this.mode = Number(style.color.match(/[\d.]+/)[0]) > 128 ? "dark" : "light";
-    this.colours = palettes[this.mode];
-    this.type = parseFloat(style.fontSize);
-    this.zoom = this.type / BASE_TYPE;
-    this.family = style.fontFamily;
+    const mode = Number(style.color.match(/[\d.]+/)[0]) > 128 ? "dark" : "light";
+    return new Look(mode, palettes[mode], parseFloat(style.fontSize), style.fontFamily);
+  }
+
+  constructor(mode, colours, type, family) {
+    Object.assign(this, { mode, colours, type, family, zoom: type / BASE_TYPE });
+  }
+
+  resized(type) {
+    return new Look(this.mode, this.colours, type, `${this.family}, Arial, sans-serif`);
+  }
+
+  // Hands the colours to the style sheet.
+  publish(node) {
+    for (const [name, colour] of Object.entries(this.colours)) node.style.setProperty(`--${name}`, colour);
+    node.style.colorScheme = this.mode;
   }
 
   equals(other) {

@@ -1,62 +1,6 @@
-// The scene's figures in their grid, each with its title and legend, redrawn only when it changes.
-import { atFrame, isAnimated } from "./decode.js";
+// The scene's figures, in their grid.
 import { element, setText } from "./dom.js";
-import { Chart } from "./figures/chart.js";
-import { Graph } from "./figures/graph.js";
-import { Images } from "./figures/images.js";
-import { Legend } from "./figures/legend.js";
-import { Surface } from "./figures/surface.js";
-import { Table } from "./figures/table.js";
-import { watchPointer } from "./pointer.js";
-
-const PICTURES = { chart: Chart, surface: Surface, images: Images, graph: Graph, table: Table };
-
-class Panel {
-  #drawn = [];
-  #size = null;
-
-  constructor(name, kind, gesture, hand, onresize) {
-    this.kind = kind;
-    const report = (details) => hand.change({ figure: name, replay: gesture?.replay, ...details });
-    this.title = element("strong");
-    this.legend = new Legend((text) => hand.change({ set: "hide", text }));
-    this.body = element("div", { class: "picture" });
-    this.picture = new PICTURES[kind](this.body, { interactive: Boolean(gesture), report });
-    const hint = gesture?.label ? element("span", { class: "hint" }, gesture.label) : null;
-    const caption = element("figcaption", {}, element("div", {}, this.title, hint), this.legend.node);
-    this.node = element("figure", { "data-figure": name }, caption, this.body);
-    this.node.style.gridArea = name;
-    if (gesture && this.picture.locate) watchPointer(this.body, this.picture, report, hand.hold);
-    this.resizing = new ResizeObserver(([{ contentRect }]) => {
-      this.#size = { width: Math.floor(contentRect.width), height: Math.floor(contentRect.height) };
-      onresize();
-    });
-    this.resizing.observe(this.body);
-  }
-
-  load(figure) {
-    this.figure = figure;
-    this.animated = isAnimated(figure);
-  }
-
-  draw(position, look, hide, held) {
-    const state = [this.figure, this.animated && position, look, hide, this.#size, held && this.picture.frozen];
-    if (state.every((part, index) => part === this.#drawn[index])) return;
-    const figure = look.dress(atFrame(this.figure, position));
-    const hidden = new Set(hide.split("|").filter(Boolean));
-    setText(this.title, figure.title);
-    this.legend.show(figure.legend, hidden, look);
-    if (this.#size?.width > 0 && this.#size.height > 0)
-      this.picture.draw(figure, { ...this.#size, look, hidden, held });
-    this.#drawn = state.with(-1, held && this.picture.frozen);
-  }
-
-  remove() {
-    this.resizing.disconnect();
-    this.picture.dispose?.();
-    this.node.remove();
-  }
-}
+import { Panel } from "./panel.js";
 
 export class Panels {
   #panels = new Map();
@@ -95,8 +39,19 @@ export class Panels {
     for (const panel of this.#panels.values()) panel.draw(...state);
   }
 
-  rest() {
-    for (const panel of this.#panels.values()) panel.picture.rest?.();
+  rest(readouts) {
+    for (const panel of this.#panels.values()) panel.rest(readouts);
+  }
+
+  pin(pinned) {
+    this.pinned = pinned;
+    for (const panel of this.#panels.values()) panel.pin(pinned);
+  }
+
+  // The figures that can be saved as pictures, as they are on show.
+  get pictures() {
+    const drawn = [...this.#panels.values()].filter((panel) => panel.onShow && panel.kind !== "table");
+    return drawn.map((panel) => ({ ...panel.onShow, layout: panel.picture.plot?.layout }));
   }
 
   // In place of the figures, which would otherwise show some other settings' result.

@@ -23,6 +23,15 @@ export class Readouts {
   texts = {};
   #names;
   #rows = [];
+  #pinned = {};
+
+  pin(pinned) {
+    this.#pinned = pinned ? this.texts : {};
+  }
+
+  get description() {
+    return this.#rows.map(({ children: [term, value] }) => `${term.textContent} ${value.textContent}`).join("; ");
+  }
 
   show(readouts) {
     this.texts = Object.fromEntries(Object.entries(readouts).map(([name, readout]) => [name, format(readout)]));
@@ -37,6 +46,9 @@ export class Readouts {
       const [term, value] = this.#rows[index].children;
       setText(term, label);
       setText(value, this.texts[name]);
+      const before = this.#pinned[name];
+      if (before === undefined || before === this.texts[name]) delete value.dataset.pinned;
+      else value.dataset.pinned = before;
       this.#rows[index].style.setProperty("--mark", colour ? `var(--${colour})` : "transparent");
     });
   }

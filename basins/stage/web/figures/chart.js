@@ -26,7 +26,7 @@ export class Chart {
     this.#traces = visibleTraces(figure, hidden);
     this.#holdAxes(figure, held);
     this.box = plotBox(figure, this.#axes, frame);
-    this.look = look;
+    Object.assign(this, { look, units: figure.units });
     const { left, top, right, bottom } = this.box;
     const axis = (spec) => ({ ...axisStyle(spec, look), fixedrange: this.interactive, uirevision: String(spec.range) });
     const layout = {
@@ -56,7 +56,9 @@ export class Chart {
     if (!this.box) return null;
     const { left, top, right, bottom } = this.box;
     const project = this.#project();
-    const point = [project.x.invert(clamp(x, left, right)), project.y.invert(clamp(y, top, bottom))];
+    const point = [project.x.invert(clamp(x, left, right)), project.y.invert(clamp(y, top, bottom))].map(
+      (shown, axis) => (shown - this.units[axis].centre) / this.units[axis].scale,
+    );
     if (drag) return { point };
     const handles = this.#traces.find((trace) => trace.handles);
     const distances = Array.from(handles?.x ?? [], (at, index) =>

@@ -1,6 +1,32 @@
 // A Plotly 3-D surface. A constant `uirevision` keeps the camera where it was turned to.
 import { element } from "../dom.js";
-import { axisStyle, baseLayout, CONFIG, forPlotly, visibleTraces, withPlotly } from "./plotly.js";
+import { axisStyle, baseLayout, CONFIG, forPlotly, plain, visibleTraces, withPlotly } from "./plotly.js";
+
+let hasWebGl;
+
+// The same heights and paths, seen from above.
+function asContours(figure, frame) {
+  const flat = ({ type, x, y, z, colorscale, line, name }) =>
+    type === "surface"
+      ? {
+          type: "contour",
+          x,
+          y,
+          z,
+          colorscale,
+          ncontours: 20,
+          colorbar: { title: { text: plain(figure.layout.zaxis.title.text) } },
+        }
+      : { type: "scatter", mode: "lines", x, y, name: plain(name), line: { ...line, width: line.width / 2 } };
+  const axis = (name) => ({ ...axisStyle(figure.layout[name], frame.look), automargin: true });
+  const layout = {
+    ...baseLayout(frame),
+    xaxis: axis("xaxis"),
+    yaxis: axis("yaxis"),
+    margin: { l: 0, r: 0, t: 6, b: 0 },
+  };
+  return [visibleTraces(figure, frame.hidden).map(flat), layout];
+}
 
 export class Surface {
   #latest;
@@ -32,6 +58,8 @@ export class Surface {
   }
 
   #react(Plotly, figure, frame) {
+    hasWebGl ??= Boolean(document.createElement("canvas").getContext("webgl"));
+    if (!hasWebGl) return Plotly.react(this.plot, ...asContours(figure, frame), CONFIG);
     const axes = Object.entries(figure.layout).map(([name, spec]) => [
       name,
       { ...axisStyle(spec, frame.look), showspikes: false, nticks: 5 },

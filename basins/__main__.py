@@ -1,0 +1,3 @@
+from basins.cli import main
+
+main()
