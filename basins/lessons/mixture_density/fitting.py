@@ -1,0 +1,134 @@
+"""The data and the two fits that the one-dimensional views share."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+
+from basins.caching import cached, resumable
+from basins.figures import Axis
+from basins.lesson import Action, Gesture
+from basins.lessons.mixture_density.replay import PLAIN_STEPS, Moment
+from basins.settings import Settings, count, slider, toggle
+from engine.arrays import Array
+from engine.feedforward.density_fitting import MixtureNetwork, PlainNetwork
+from engine.inverse_problems import FoldedCurve
+from engine.optimisers import Trajectory
+from engine.randomness import random
+
+STEPS = 16
+HELD_OUT = 1000
+BOOK: dict[str, Any] = {"fold": 0.3, "noise": 0.1, "hidden": 5}  # as in Figs. 5.19 to 5.21
+
+
+@dataclass(frozen=True)
+class Fitting(Settings):
+    fold: float = slider(
+        "Fold",
+        0.4,
+        0,
+        0.6,
+        "The c in x = t + c sin 2πt. Past 0.16 the curve doubles back.",
+        step=0.005,
+    )
+    components: int = count("Components K", 3, 1, 6, "The number of Gaussians in the mixture.")
+    hidden: int = count("Hidden units", 6, 1, 12, "The number of tanh units, in both networks.")
+    noise: float = slider(
+        "Noise", 0.06, 0.01, 0.25, "Each x is moved by up to this much, either way.", step=0.002
+    )
+    size: int = count("Data points", 300, 10, 600, "How many points are generated.", log=True)
+    alpha: float = slider(
+        "Prior precision α", 1, 1e-3, 100, "Larger α keeps π, μ and σ smoother.", log=True
+    )
+    steps: int = count("Training steps", STEPS, 1, 300, "Damped Fisher steps.", log=True)
+    floored: bool = toggle("Keep σ above a floor", True, "Without it, σ = exp(a) as in the book.")
+    rounding: float = slider(
+        "Round targets to",
+        0,
+        0,
+        0.2,
+        "Ties the training targets, as a coarse instrument would.",
+        step=0.005,
+    )
+
+
+@dataclass(frozen=True)
+class Slicing(Fitting):
+    slice: float = slider("Slice", 0.55, 0, 1, "Where p(t | x) is cut, across the range of x.")
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """Points to train on and points held out. `curve` is the truth, where that is known."""
+
+    x: Array
+    t: Array
+    held_x: Array
+    held_t: Array
+    x_axis: Axis
+    t_axis: Axis
+    span: tuple[float, float]  # of x, for the slice
+    grid: Array  # the x at which curves are drawn
+    curve: FoldedCurve | None
+
+    def cut(self, settings: Slicing) -> Array:
+        """The slice's x, as an array of one."""
+        return np.interp([settings.slice], (0, 1), self.span)
+
+    @cached_property
+    def true_nll(self) -> float:
+        if self.curve is None:
+            return np.nan
+        return -float(np.log(self.curve.density(self.held_x, self.held_t)).mean())
+
+
+def problem(settings: Fitting) -> Problem:
+    return _generated(
+        settings.fold, settings.noise, settings.size, settings.rounding, settings.seed
+    )
+
+
+@cached
+def _generated(fold: float, noise: float, size: int, rounding: float, seed: int) -> Problem:
+    curve = FoldedCurve(fold, noise)
+    x, t = curve.sample(size, random(seed, "data"), rounding)
+    held_x, held_t = curve.sample(HELD_OUT, random(seed, "held out"))
+    x_axis, t_axis = Axis("Input x", (-0.1, 1.1)), Axis("Target t", (-0.1, 1.1))
+    grid = np.linspace(*x_axis.limits, 241)
+    return Problem(x, t, held_x, held_t, x_axis, t_axis, (0, 1), grid, curve)
+
+
+def moments(settings: Fitting) -> Iterator[Moment]:
+    s = settings
+    return _trained(problem(s), s.components, s.hidden, s.alpha, s.floored, s.steps, s.seed)
+
+
+@resumable
+def _trained(
+    data: Problem, components: int, hidden: int, alpha: float, floored: bool, steps: int, seed: int
+) -> Iterator[Moment]:
+    rng = random(seed, "mixture")
+    model = MixtureNetwork(data.x, data.t, components, hidden, alpha, rng, floored)
+    plain = _least_squares(data, hidden, alpha, min(steps, PLAIN_STEPS), seed)
+    return (Moment(model, run, *plain) for run in model.train(steps, every=STEPS + 1))
+
+
+@cached
+def _least_squares(
+    data: Problem, hidden: int, alpha: float, steps: int, seed: int
+) -> tuple[PlainNetwork, Trajectory]:
+    plain = PlainNetwork(data.x, data.t, hidden, alpha, random(seed, "plain"))
+    return plain, plain.fit(steps)
+
+
+S = TypeVar("S", bound=Slicing)
+
+
+def _move_slice(settings: S, gesture: Gesture) -> S:
+    share = np.interp(gesture.end[0], problem(settings).span, (0, 1))
+    return replace(settings, slice=round(float(share), 3))
+
+
+MOVE_SLICE: Action[Any] = Action("Drag the slice", _move_slice)
