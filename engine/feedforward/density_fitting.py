@@ -112,7 +112,9 @@ class MixtureNetwork(DensityModel):
             network.matrices(np.asarray(self.prior.alpha))[1]
         )
         on_pi *= PRIOR_ON_PI
-        on_sigma[:, 1:] *= PRIOR_ON_SIGMA
+        on_sigma[:] = (
+            PRIOR_ON_SIGMA * alpha
+        )  # biases too, which leans σ towards the targets' spread
         _, widths, means = self.likelihood.split(network.matrices(self.start)[1])
         widths[:, 0] = -np.log(components)
         means[..., 0] = _spread_along(self.error.t, components)

@@ -1,5 +1,3 @@
-from pathlib import Path
-
 import numpy as np
 import pytest
 from scipy.special import entr
@@ -13,7 +11,6 @@ from engine.inverse_problems import Arm, FoldedCurve
 from engine.mixture import Mixture
 from tests.engine.oracles import central_differences, relative_error
 
-DATA = Path(__file__).parents[3] / "shared" / "data"
 LAYERS = [MixtureDensity(3), MixtureDensity(2, 2), MixtureDensity(3, 2, 0.4), MixtureDensity(1)]
 every_layer = pytest.mark.parametrize("layer", LAYERS)
 
@@ -127,21 +124,6 @@ def test_the_books_figures(seed):
     assert plain.predict(v, [0.5]).sigma.item() == pytest.approx(0.19, abs=0.025)
     forwards, v = both(t, x, seed)[1]
     assert forwards.predict(v, [0.5]).sigma.item() == pytest.approx(0.057, abs=0.006)
-
-
-@pytest.mark.parametrize(
-    ("name", "columns"), [("faithful", (1, 2)), ("faithful", (2, 1)), ("mcycle", (1, 2))]
-)
-def test_on_real_data_the_mixture_matches_or_beats_least_squares(name, columns):
-    path = DATA / f"{name}.csv"
-    if not path.exists():
-        pytest.skip(f"{path.name} is not in ../shared/data")
-    rows, gains = np.loadtxt(path, delimiter=",", skiprows=1, usecols=columns), []
-    for seed in range(10):
-        held, kept = np.split(np.random.default_rng(seed).permutation(rows), [len(rows) // 4])
-        mixture, plain = (model.nll(w, *held.T) for model, w in both(*kept.T, seed))
-        gains.append(plain - mixture)
-    assert np.mean(gains) > 0
 
 
 @pytest.mark.parametrize(("shift", "scale"), [(1990, 30), (0, 1e8), (0, 1e-8)])

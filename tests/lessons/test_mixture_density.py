@@ -1,4 +1,5 @@
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -13,6 +14,8 @@ from basins.lessons.mixture_density.gradients import Gradients
 from basins.lessons.mixture_density.parts import Parts
 from basins.lessons.mixture_density.summaries import Summaries
 from basins.lessons.mixture_density.training import Training
+from basins.own_data.reading import read_table
+from basins.own_data.settings import Source
 from basins.stage.encoding import encode
 
 PRESETS = {preset.title: preset.settings for view in LESSON.views for preset in view.presets}
@@ -79,6 +82,46 @@ def test_the_prediction_is_exported_with_a_column_for_each_component():
         prediction[name].shape == (len(prediction["x"]), 4) for name in ("pi", "mu", "sigma")
     )
     np.testing.assert_allclose(prediction["pi"].sum(axis=1), 1)
+
+
+def uploaded(text, **settings):
+    return Density(data=Source("upload", read_table(text, "table.csv")), **settings)
+
+
+@pytest.mark.parametrize(
+    ("name", "target", "margin"),
+    # Given the eruption's length, the wait is close to one Gaussian, so that is a tie.
+    [("faithful", "waiting", -0.02), ("faithful", "eruptions", 0.03), ("mcycle", "accel", 0.1)],
+)
+def test_on_real_tables_the_default_matches_or_beats_least_squares(name, target, margin):
+    path = Path(__file__).parents[3] / "shared" / "data" / f"{name}.csv"
+    if not path.exists():
+        pytest.skip(f"{path.name} is not in ../shared/data")
+    settings = uploaded(path.read_bytes(), t=(target,))
+    gains = [gain(trained(settings, seed)) for seed in range(20)]
+    assert min(np.mean(gains), np.median(gains)) > margin
+
+
+@pytest.mark.parametrize("kept_back", [0, 0.2])
+def test_a_tables_prediction_and_score_are_in_its_own_units(kept_back):
+    rng = np.random.default_rng(0)
+    year, price = np.linspace(1900, 2000, 400), 1e8 + 5e6 * rng.standard_normal(400)
+    text = "year,price\n" + "\n".join(f"{x},{t}" for x, t in zip(year, price, strict=True))
+    scene = trained(uploaded(text.encode(), components=1, kept_back=kept_back))
+    prediction = scene.results["prediction"]
+    np.testing.assert_allclose(prediction["x"][[0, -1]], [1900, 2000])
+    np.testing.assert_allclose(prediction["mu"], 1e8, atol=2.5e6)
+    np.testing.assert_allclose(prediction["sigma"], 5e6, rtol=0.25)
+    assert scene.value("mixture_nll") == pytest.approx(np.log(5e6) + 1.42, abs=0.2)
+    assert scene.readouts["mixture_nll"].label.startswith("Held-out" if kept_back else "Training")
+
+
+@pytest.mark.parametrize(
+    "view", [v for v in LESSON.views if v is not arm.VIEW], ids=lambda v: v.name
+)
+def test_three_rows_give_a_picture(view):
+    source = uploaded(b"x,t\n1,2\n2,2\n3,5").data
+    assert np.isfinite(view.final(view.settings(data=source)).value("mixture_nll"))
 
 
 def test_gestures_move_the_slice_the_hand_and_the_pick():

@@ -9,11 +9,12 @@ import numpy as np
 from basins.caching import cached, resumable
 from basins.figures import Axis, Mark, chart, heatmap, key, line, points, polygon
 from basins.lesson import Action, Gesture, Preset, View
-from basins.lessons.mixture_density.replay import PLAIN_STEPS, Moment, replayed
+from basins.lessons.mixture_density.experiment import compare, least_squares, mixture_network
+from basins.lessons.mixture_density.replay import Moment, replayed
 from basins.scene import Figure, Readout, Scene
 from basins.settings import Settings, choice, count, slider
 from engine.arrays import Array
-from engine.feedforward.density_fitting import DensityModel, MixtureNetwork, PlainNetwork
+from engine.feedforward.density_fitting import DensityModel, PlainNetwork
 from engine.inverse_problems import Arm
 from engine.mixture import Mixture
 from engine.objectives import grid
@@ -52,10 +53,17 @@ def scene(settings: Reaching) -> Iterator[Scene]:
     yield from replayed(moments, STEPS, partial(_draw, settings))
 
 
+@cached
+def poses(size: int, seed: int) -> tuple[Array, Array, Array, Array]:
+    """The hand's places and the angles to train on, then those to hold out."""
+    hands, angles = ARM.sample(size, NOISE, random(seed, "data"))
+    return hands, angles, *ARM.sample(500, NOISE, random(seed, "held out"))
+
+
 @resumable
 def _trained(size: int, components: int, hidden: int, alpha: float, seed: int) -> Iterator[Moment]:
-    hands, angles = ARM.sample(size, NOISE, random(seed, "data"))
-    model = MixtureNetwork(hands, angles, components, hidden, alpha, random(seed, "mixture"))
+    hands, angles, _, _ = poses(size, seed)
+    model = mixture_network(hands, angles, components, hidden, alpha, True, seed)
     plain = _least_squares(size, hidden, alpha, seed)
     return (Moment(model, run, *plain) for run in model.train(STEPS, every=5))
 
@@ -64,9 +72,14 @@ def _trained(size: int, components: int, hidden: int, alpha: float, seed: int) -
 def _least_squares(
     size: int, hidden: int, alpha: float, seed: int
 ) -> tuple[PlainNetwork, Trajectory]:
-    hands, angles = ARM.sample(size, NOISE, random(seed, "data"))
-    plain = PlainNetwork(hands, angles, hidden, alpha, random(seed, "plain"))
-    return plain, plain.fit(PLAIN_STEPS)
+    hands, angles, _, _ = poses(size, seed)
+    return least_squares(hands, angles, hidden, alpha, STEPS, seed)
+
+
+def compare_on_the_arm(
+    size: int, components: int, hidden: int, alpha: float, seed: int
+) -> dict[str, float]:
+    return compare(*poses(size, seed), components, hidden, alpha, True, STEPS, seed)
 
 
 def _draw(settings: Reaching, moment: Moment) -> Scene:
@@ -75,7 +88,7 @@ def _draw(settings: Reaching, moment: Moment) -> Scene:
     exact = ARM.solutions(target)
     mixture = moment.mixture(target[None])
     average = moment.gaussian(target[None]).mean()[..., 0]
-    held = ARM.sample(500, NOISE, random(settings.seed, "held out"))
+    held = poses(settings.size, settings.seed)[2:]
     moving = moment.moving
     return Scene(
         figures={
@@ -226,6 +239,7 @@ VIEW = View(
     title="Robot arm",
     settings=Reaching,
     scene=scene,
+    script=lambda s: partial(compare_on_the_arm, s.size, s.components, s.hidden, s.alpha, s.seed),
     main=("reach", "bearing", "components", "hidden", "backdrop"),
     gestures={"arm": Action("Drag the star", _move_hand)},
     presets=(

@@ -16,6 +16,7 @@ from basins.lessons.mixture_density.fitting import (
     Slicing,
     moments,
     problem,
+    script,
 )
 from basins.lessons.mixture_density.replay import Moment, replayed
 from basins.scene import Readout, Scene
@@ -41,7 +42,7 @@ def _draw(settings: Density, moment: Moment) -> Scene:
         line(data.grid, fit, "Fit", "rival", width=4.5),
         pictures.slice_mark(cut),
     ]
-    answer = moment.gaussian(cut).mean()[..., 0, 0]
+    answer = data.t_axis.units.restore(moment.gaussian(cut).mean()[..., 0, 0])
     mixture = pictures.mixture_chart(data, moment, cut, replace(data.t_axis, title=""))
     return Scene(
         figures={
@@ -56,6 +57,7 @@ def _draw(settings: Density, moment: Moment) -> Scene:
         },
         message=_message(data, moment, cut),
         results=pictures.prediction(data, moment),
+        data=data.own,
     )
 
 
@@ -63,7 +65,7 @@ def _message(data: Problem, moment: Moment, cut: Array) -> str:
     if data.curve is None:
         return (
             "Least squares gives one Gaussian of one width. The mixture can split, and can change "
-            "its width. Lower NLL is better, and it is measured on rows that neither network saw."
+            "its width. Lower NLL is better. The grey histogram is of the points nearest the slice."
         )
     t = pictures.UNIT
     possible = data.curve.density(cut[0], t) > 0
@@ -85,6 +87,7 @@ VIEW = View(
     title="Mean or mixture",
     settings=Density,
     scene=scene,
+    script=script,
     main=("fold", "components", "hidden", "noise", "size"),
     gestures={"plain": MOVE_SLICE, "mixture": MOVE_SLICE},
     presets=(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -10,21 +10,23 @@ import numpy as np
 from basins.caching import cached, resumable
 from basins.figures import Axis
 from basins.lesson import Action, Gesture
-from basins.lessons.mixture_density.replay import PLAIN_STEPS, Moment
-from basins.settings import Settings, count, slider, toggle
+from basins.lessons.mixture_density import experiment
+from basins.lessons.mixture_density.replay import Moment
+from basins.own_data import GENERATED, OwnData, WithTable, own_data
+from basins.settings import count, slider, toggle
 from engine.arrays import Array
-from engine.feedforward.density_fitting import MixtureNetwork, PlainNetwork
+from engine.feedforward.density_fitting import PlainNetwork
 from engine.inverse_problems import FoldedCurve
 from engine.optimisers import Trajectory
-from engine.randomness import random
 
 STEPS = 16
-HELD_OUT = 1000
+MOST_POINTS = 600
+MADE_UP = {"data": GENERATED}
 BOOK: dict[str, Any] = {"fold": 0.3, "noise": 0.1, "hidden": 5}  # as in Figs. 5.19 to 5.21
 
 
 @dataclass(frozen=True)
-class Fitting(Settings):
+class Fitting(WithTable):
     fold: float = slider(
         "Fold",
         0.4,
@@ -32,13 +34,28 @@ class Fitting(Settings):
         0.6,
         "The c in x = t + c sin 2πt. Past 0.16 the curve doubles back.",
         step=0.005,
+        when=MADE_UP,
     )
     components: int = count("Components K", 3, 1, 6, "The number of Gaussians in the mixture.")
     hidden: int = count("Hidden units", 6, 1, 12, "The number of tanh units, in both networks.")
     noise: float = slider(
-        "Noise", 0.06, 0.01, 0.25, "Each x is moved by up to this much, either way.", step=0.002
+        "Noise",
+        0.06,
+        0.01,
+        0.25,
+        "Each x is moved by up to this much, either way.",
+        step=0.002,
+        when=MADE_UP,
     )
-    size: int = count("Data points", 300, 10, 600, "How many points are generated.", log=True)
+    size: int = count(
+        "Data points",
+        300,
+        10,
+        MOST_POINTS,
+        "How many points are generated.",
+        log=True,
+        when=MADE_UP,
+    )
     alpha: float = slider(
         "Prior precision α", 1, 1e-3, 100, "Larger α keeps π, μ and σ smoother.", log=True
     )
@@ -51,6 +68,7 @@ class Fitting(Settings):
         0.2,
         "Ties the training targets, as a coarse instrument would.",
         step=0.005,
+        when=MADE_UP,
     )
 
 
@@ -71,7 +89,18 @@ class Problem:
     t_axis: Axis
     span: tuple[float, float]  # of x, for the slice
     grid: Array  # the x at which curves are drawn
-    curve: FoldedCurve | None
+    curve: FoldedCurve | None = None
+    own: OwnData | None = None  # then all the arrays are standardised, and the axes hold the units
+
+    @property
+    def scale(self) -> float:
+        """The targets' own units in one unit of `t`."""
+        return self.t_axis.units.scale
+
+    @property
+    def scored_on(self) -> str:
+        """A table with no rows to spare is scored on those that were fitted."""
+        return "Training" if self.held_t is self.t else "Held-out"
 
     def cut(self, settings: Slicing) -> Array:
         """The slice's x, as an array of one."""
@@ -85,19 +114,41 @@ class Problem:
 
 
 def problem(settings: Fitting) -> Problem:
+    if own := own_data(settings, most=MOST_POINTS):
+        return _from_table(own)
     return _generated(
         settings.fold, settings.noise, settings.size, settings.rounding, settings.seed
     )
 
 
 @cached
+def _from_table(own: OwnData) -> Problem:
+    x, t, (variable,) = own.x[:, 0], own.t, own.inputs
+    held_x, held_t = (own.held_x[:, 0], own.held_t) if len(own.held_t) else (x, t)
+    axes, grid = (variable.axis(0.02), own.target.axis()), np.linspace(*variable.limits, 241)
+    return Problem(x, t, held_x, held_t, *axes, variable.limits, grid, own=own)
+
+
+@cached
 def _generated(fold: float, noise: float, size: int, rounding: float, seed: int) -> Problem:
     curve = FoldedCurve(fold, noise)
-    x, t = curve.sample(size, random(seed, "data"), rounding)
-    held_x, held_t = curve.sample(HELD_OUT, random(seed, "held out"))
-    x_axis, t_axis = Axis("Input x", (-0.1, 1.1)), Axis("Target t", (-0.1, 1.1))
-    grid = np.linspace(*x_axis.limits, 241)
-    return Problem(x, t, held_x, held_t, x_axis, t_axis, (0, 1), grid, curve)
+    axes = Axis("Input x", (-0.1, 1.1)), Axis("Target t", (-0.1, 1.1))
+    grid = np.linspace(*axes[0].limits, 241)
+    return Problem(*experiment.folded_data(curve, size, rounding, seed), *axes, (0, 1), grid, curve)
+
+
+def script(settings: Fitting) -> partial[dict[str, float]]:
+    def named(source: object, *names: str) -> dict[str, Any]:
+        return {name: getattr(source, name) for name in names}
+
+    data = problem(settings)
+    model = named(settings, "components", "hidden", "alpha", "floored", "steps", "seed")
+    if data.own:
+        return partial(
+            experiment.compare, **named(data, "x", "t", "held_x", "held_t", "scale"), **model
+        )
+    generator = named(settings, "fold", "noise", "size", "rounding")
+    return partial(experiment.compare_on_the_fold, **generator, **model)
 
 
 def moments(settings: Fitting) -> Iterator[Moment]:
@@ -109,9 +160,8 @@ def moments(settings: Fitting) -> Iterator[Moment]:
 def _trained(
     data: Problem, components: int, hidden: int, alpha: float, floored: bool, steps: int, seed: int
 ) -> Iterator[Moment]:
-    rng = random(seed, "mixture")
-    model = MixtureNetwork(data.x, data.t, components, hidden, alpha, rng, floored)
-    plain = _least_squares(data, hidden, alpha, min(steps, PLAIN_STEPS), seed)
+    model = experiment.mixture_network(data.x, data.t, components, hidden, alpha, floored, seed)
+    plain = _least_squares(data, hidden, alpha, steps, seed)
     return (Moment(model, run, *plain) for run in model.train(steps, every=STEPS + 1))
 
 
@@ -119,8 +169,7 @@ def _trained(
 def _least_squares(
     data: Problem, hidden: int, alpha: float, steps: int, seed: int
 ) -> tuple[PlainNetwork, Trajectory]:
-    plain = PlainNetwork(data.x, data.t, hidden, alpha, random(seed, "plain"))
-    return plain, plain.fit(steps)
+    return experiment.least_squares(data.x, data.t, hidden, alpha, steps, seed)
 
 
 S = TypeVar("S", bound=Slicing)

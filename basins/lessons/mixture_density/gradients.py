@@ -8,10 +8,10 @@ import numpy as np
 from scipy.special import entr
 
 from basins import theme
-from basins.figures import Axis, Mark, chart, line, points, rule, table
+from basins.figures import Mark, chart, line, points, rule, table
 from basins.lesson import Action, Gesture, Preset, View
 from basins.lessons.mixture_density import pictures
-from basins.lessons.mixture_density.fitting import Fitting, Problem, moments, problem
+from basins.lessons.mixture_density.fitting import Fitting, Problem, moments, problem, script
 from basins.lessons.mixture_density.replay import Moment, replayed
 from basins.scene import Figure, Readout, Scene
 from basins.settings import picked
@@ -37,6 +37,7 @@ def _draw(settings: Gradients, moment: Moment) -> Scene:
     gamma, log_density = here.posterior(t[None])
     deltas, differences = model.output_gradients(moment.w, x, t)
     by_pi, by_sigma, by_mu = model.likelihood.split(deltas)
+    here, by_mu = here.in_units(data.t_axis.units.centre, data.scale), by_mu / data.scale
     columns = (here.pi, gamma, here.mu[..., 0, :], here.sigma, by_pi, by_mu[..., 0, :], by_sigma)
     numbers = np.stack(columns, axis=-3)[..., 0]
     ring = points(x, t, "Picked", "ink", size=22, symbol="circle-open")
@@ -50,15 +51,22 @@ def _draw(settings: Gradients, moment: Moment) -> Scene:
                 [*_coloured(data, moment), ring],
             ),
             "terms": _terms(data, moment, x, t[0]),
-            "numbers": table("The picked point's gradients", header, moment.each(_cells, numbers)),
+            "numbers": table(
+                "The picked point's gradients",
+                header,
+                moment.each(partial(_cells, data.scale), numbers),
+            ),
         },
         layout="points terms / points numbers",
         columns=(1, 1.05),
         rows=(1, 1.4),
         readouts={
-            "picked_x": Readout("Picked x", x[0]),
-            "picked_t": Readout("Picked t", t[0]),
-            "error": Readout("Its error −ln p(t | x)", moment.moving(-log_density[..., 0]), 2),
+            **pictures.scores(data, moment, shown=False),
+            "picked_x": Readout("Picked x", data.x_axis.units.restore(x)[0]),
+            "picked_t": Readout("Picked t", data.t_axis.units.restore(t)[0]),
+            "error": Readout(
+                "Its error −ln p(t | x)", moment.moving(np.log(data.scale) - log_density[..., 0]), 2
+            ),
             "gap": Readout(
                 "Gradient check",
                 moment.moving(np.abs(deltas - differences).max(axis=(-2, -1)), glide=False),
@@ -67,6 +75,7 @@ def _draw(settings: Gradients, moment: Moment) -> Scene:
         },
         message=moment.each(_message, numbers),
         results=pictures.prediction(data, moment),
+        data=data.own,
     )
 
 
@@ -109,16 +118,16 @@ def _terms(data: Problem, moment: Moment, x: Array, t: float) -> Figure:
     return chart(
         "Each π N at the picked x. Heights at the line give γ",
         replace(data.t_axis, title=""),
-        Axis("Density", (0, pictures.slice_height(data, moment, x)), follow=True),
+        pictures.density_axis(data, moment, x),
         [*marks, rule("", "ink", x=t, dash="solid")],
         legend=False,
     )
 
 
-def _cells(numbers: Array) -> list[list[str]]:
+def _cells(scale: float, numbers: Array) -> list[list[str]]:
     def text(value: float, label: str) -> str:
-        if label in ("Mean μ", "Width σ"):
-            return pictures.number(value, "#.3g" if 1e-3 < abs(value) < 100 else ".4g")
+        if label in ("Mean μ", "Width σ") or (label.endswith("μ") and not 1e-3 < scale < 30):
+            return pictures.number(value, "#.4g")
         return pictures.number(value, "z.3f" if abs(value) < 1e4 else ".2e")
 
     return [
@@ -150,6 +159,7 @@ VIEW = View(
     title="Gradients",
     settings=Gradients,
     scene=scene,
+    script=script,
     main=("fold", "components", "noise", "size", "floored"),
     gestures={"points": Action("Click one", _pick)},
     presets=(

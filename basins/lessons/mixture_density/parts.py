@@ -1,7 +1,7 @@
 """The network's outputs, π, μ and σ, as functions of x."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -10,10 +10,18 @@ from basins import theme
 from basins.figures import Axis, Mark, band, chart, line, span
 from basins.lesson import Preset, View
 from basins.lessons.mixture_density import pictures
-from basins.lessons.mixture_density.fitting import BOOK, MOVE_SLICE, Slicing, moments, problem
+from basins.lessons.mixture_density.fitting import (
+    BOOK,
+    MOVE_SLICE,
+    Slicing,
+    moments,
+    problem,
+    script,
+)
 from basins.lessons.mixture_density.replay import Moment, replayed
 from basins.scene import Readout, Scene
 from engine.arrays import Array
+from engine.scaling import Units
 
 IN_USE = 0.05  # the π below which a component is drawn faintly
 
@@ -47,7 +55,9 @@ def _draw(settings: Parts, moment: Moment) -> Scene:
             marks.append(line(x, moving(values), f"k = {k + 1}", f"{colour}/0.5", width=1.2))
     here, marker = moment.mixture(cut), pictures.slice_mark(cut)
     floor = band(x[[0, -1]], np.zeros(2), np.full(2, moment.model.floor), "", "muted/0.3")
-    widest = span([0, 0.33 * moment.model.t_scale], pad=0)[1]
+    final = moment.model.predict(moment.run.final, x)
+    widest = span([0, 0.3 * moment.model.t_scale], final.sigma[final.pi > IN_USE], pad=0)[1]
+    scores = pictures.scores(data, moment, shown=False)
     return Scene(
         figures={
             "means": chart(
@@ -58,7 +68,7 @@ def _draw(settings: Parts, moment: Moment) -> Scene:
             ),
             "weights": chart(
                 "Mixing coefficients π",
-                Axis("", data.x_axis.limits),
+                replace(data.x_axis, title=""),
                 Axis("π", (-0.04, 1.04)),
                 [*pis, marker],
                 legend=False,
@@ -66,7 +76,7 @@ def _draw(settings: Parts, moment: Moment) -> Scene:
             "widths": chart(
                 "Widths σ, above their grey floor",
                 data.x_axis,
-                Axis("σ", (0, widest)),
+                Axis("σ", (0, widest), units=Units(0, data.scale)),
                 [floor, *widths, marker],
                 legend=False,
             ),
@@ -80,15 +90,17 @@ def _draw(settings: Parts, moment: Moment) -> Scene:
                 moving((here.pi > IN_USE).sum(axis=(-2, -1)), glide=False),
                 0,
             ),
-            "mixture_nll": pictures.scores(data, moment)["mixture_nll"],
+            **scores,
+            "mixture_nll": replace(scores["mixture_nll"], shown=True),
             "outputs": Readout("Network outputs", moment.model.likelihood.outputs, 0),
-            "floor": Readout("Floor of σ", moment.model.floor, shown=False),
+            "floor": Readout("Floor of σ", data.scale * moment.model.floor, shown=False),
         },
         message=(
             "Every output is a smooth function of x, yet the number of peaks changes: π switches "
             f"components on and off. A thin line has π below {IN_USE}, where no data hold it in place."
         ),
         results=pictures.prediction(data, moment),
+        data=data.own,
     )
 
 
@@ -101,6 +113,7 @@ VIEW = View(
     title="π, μ, σ",
     settings=Parts,
     scene=scene,
+    script=script,
     main=("fold", "components", "hidden", "alpha", "slice"),
     gestures=dict.fromkeys(("means", "weights", "widths"), MOVE_SLICE),
     presets=(

@@ -11,6 +11,7 @@ from basins.lessons.mixture_density.replay import Moment
 from basins.scene import Figure, Readout
 from engine.arrays import Array
 from engine.mixture import Mixture
+from engine.scaling import Units
 
 UNIT = np.linspace(0, 1, 401)
 
@@ -22,7 +23,9 @@ def data_mark(data: Problem, colour: str = "ink/0.7") -> Mark:
 
 def truth_marks(data: Problem) -> list[Mark]:
     if data.curve is None:
-        return []
+        x, t = data.held_x[:150], data.held_t[:150]
+        held = points(x, t, "Held out", "truth", size=5, symbol="diamond-open")
+        return [held] if data.scored_on == "Held-out" else []
     return [line(data.curve.effect(UNIT), UNIT, "Truth", "truth", width=2.5, dash="dash")]
 
 
@@ -75,20 +78,21 @@ def slice_chart(data: Problem, moment: Moment, cut: Array) -> Figure:
         line(moment.moving(mixture), levels, "MDN", width=3.5),
     ]
     return chart(
-        f"Slice at x = {cut[0]:.4g}",
-        Axis("p(t | x)", (0, slice_height(data, moment, cut)), follow=True),
+        f"Slice at x = {on_axis(data.x_axis, cut[0])}",
+        density_axis(data, moment, cut),
         replace(data.t_axis, title=""),
         marks,
     )
 
 
-def slice_height(data: Problem, moment: Moment, cut: Array) -> float:
+def density_axis(data: Problem, moment: Moment, cut: Array) -> Axis:
     """Room for the trained mixture's peak and the truth's, unless they are spikes."""
     final = moment.model.predict(moment.run.final, cut)
     peak = float(np.exp(final.log_density(final.mu[..., 0].T)).max())
     if data.curve is not None:
         peak = max(peak, data.curve.density(cut[0], UNIT).max())
-    return float(np.clip(1.15 * peak, 0.45 * tallest(data), 4 * tallest(data)))
+    top = float(np.clip(1.15 * peak, 0.45 * tallest(data), 4 * tallest(data)))
+    return Axis("p(t | x)", (0, top), follow=True, units=Units(0, 1 / data.scale))
 
 
 def _true_slice(data: Problem, cut: Array, levels: Array) -> list[Mark]:
@@ -100,26 +104,37 @@ def _true_slice(data: Problem, cut: Array, levels: Array) -> list[Mark]:
     return [polygon(np.pad(heights.repeat(2), 1), edges.repeat(2), "Data", "muted/0.35")]
 
 
-def scores(data: Problem, moment: Moment) -> dict[str, Readout]:
+def scores(data: Problem, moment: Moment, *, shown: bool = True) -> dict[str, Readout]:
+    def readout(name: str, nll: Array | float, colour: str) -> Readout:
+        value = nll + np.log(data.scale)
+        label = f"{data.scored_on} NLL: {name}"
+        return Readout(
+            label, moment.moving(value) if np.ndim(value) else value, 2, colour=colour, shown=shown
+        )
+
     held = data.held_x, data.held_t
-    mixture, plain = moment.model.nll(moment.w, *held), moment.plain.nll(moment.plain_w, *held)
     readouts = {
-        "plain_nll": Readout(
-            "Held-out NLL: least squares", moment.moving(plain), 2, colour="rival"
-        ),
-        "mixture_nll": Readout("Held-out NLL: mixture", moment.moving(mixture), 2, colour="fit"),
+        "plain_nll": readout("least squares", moment.plain.nll(moment.plain_w, *held), "rival"),
+        "mixture_nll": readout("mixture", moment.model.nll(moment.w, *held), "fit"),
     }
     if data.curve is not None:
-        readouts["true_nll"] = Readout("Held-out NLL: truth", data.true_nll, 2, colour="truth")
+        readouts["true_nll"] = readout("truth", data.true_nll, "truth")
     return readouts
 
 
 def prediction(data: Problem, moment: Moment) -> dict[str, dict[str, Array]]:
-    """For export: a row for each x and a column for each component."""
-    mixture: Mixture = moment.model.predict(moment.run.final, data.grid)
+    """For export, in the data's own units: a row for each x and a column for each component."""
+    mixture = moment.model.predict(moment.run.final, data.grid)
+    mixture = mixture.in_units(data.t_axis.units.centre, data.scale)
     columns = {"pi": mixture.pi.T, "mu": mixture.mu[:, 0].T, "sigma": mixture.sigma.T}
-    return {"prediction": {"x": data.grid, **columns}}
+    return {"prediction": {"x": data.x_axis.units.restore(data.grid), **columns}}
 
 
-def number(value: float, spec: str = ".3g") -> str:
+def on_axis(axis: Axis, value: float) -> str:
+    """A standardised value as the axis shows it, with enough figures to tell its places apart."""
+    figures = 3 + int(np.log10(1 + abs(axis.units.centre) / axis.units.scale))
+    return number(float(axis.units.restore(np.asarray(value))), f".{figures}g")
+
+
+def number(value: float, spec: str) -> str:
     return format(value, spec).replace("-", "−")

@@ -14,7 +14,6 @@ from engine.mixture import Mixture
 from engine.optimisers import Stop, Trajectory
 
 MOST_FRAMES = 33
-PLAIN_STEPS = 30  # at most; least squares has settled long before
 
 
 @dataclass(frozen=True, eq=False)

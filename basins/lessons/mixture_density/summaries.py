@@ -9,15 +9,17 @@ import numpy as np
 from basins.figures import Axis, band, chart, line, points, span
 from basins.lesson import Preset, View
 from basins.lessons.mixture_density import pictures
-from basins.lessons.mixture_density.fitting import BOOK, Fitting, Problem, moments, problem
+from basins.lessons.mixture_density.fitting import BOOK, Fitting, Problem, moments, problem, script
 from basins.lessons.mixture_density.replay import Moment, replayed
 from basins.scene import Figure, Readout, Scene
 from basins.settings import choice
 from engine.arrays import Array
 from engine.mixture import Mixture
 from engine.randomness import random
+from engine.scaling import Units
 
 MODES = {"component": "Likeliest component", "peak": "Highest peak"}
+SAMPLES = 900
 SCORED = 300  # held-out points
 
 
@@ -44,8 +46,9 @@ def _draw(settings: Summaries, moment: Moment) -> Scene:
         line(x, plain, "Least squares", "rival", dash="dash"),
         points(x[::2], mode, "Mode", "fit", size=7, outline=None),
     ]
-    drawn = moment.mixture(data.held_x).sample(random(settings.seed, "samples"))[..., 0, :]
-    samples = points(data.held_x, moving(drawn), "Samples", "fit/0.75", size=4, outline=None)
+    places = np.resize(np.concatenate([data.x, data.held_x]), SAMPLES)
+    drawn = moment.mixture(places).sample(random(settings.seed, "samples"))[..., 0, :]
+    samples = points(places, moving(drawn), "Samples", "fit/0.75", size=4, outline=None)
     return Scene(
         figures={
             "answers": chart("One answer for each x", data.x_axis, data.t_axis, answers),
@@ -66,6 +69,7 @@ def _draw(settings: Summaries, moment: Moment) -> Scene:
             "even where it is impossible. The mode jumps from branch to branch, and stays with the data."
         ),
         results=pictures.prediction(data, moment),
+        data=data.own,
     )
 
 
@@ -83,18 +87,20 @@ def _variance(data: Problem, moment: Moment, mixture: Mixture) -> Figure:
     if data.curve is not None:
         marks.append(line(x, data.curve.moments(x)[1], "Truth", "truth", dash="dash", width=2.5))
     top = span([0, 1.5 * moment.model.t_scale**2], pad=0)[1]
-    return chart("Variance", data.x_axis, Axis("s²(x)", (0, top)), marks)
+    return chart(
+        "Variance", data.x_axis, Axis("s²(x)", (0, top), units=Units(0, data.scale**2)), marks
+    )
 
 
 def _scores(settings: Summaries, data: Problem, moment: Moment) -> dict[str, Readout]:
     x, t = data.held_x[:SCORED], data.held_t[:SCORED]
     mixture = moment.mixture(x)
-    readouts = {}
+    readouts = pictures.scores(data, moment, shown=False)
     for name, colour, answer in (
         ("mean", "extra", mixture.mean()[..., 0, :]),
         ("mode", "fit", _mode(settings, mixture)),
     ):
-        rms = moment.moving(np.sqrt(np.square(answer - t).mean(axis=-1)))
+        rms = moment.moving(data.scale * np.sqrt(np.square(answer - t).mean(axis=-1)))
         readouts[f"{name}_rms"] = Readout(f"RMS error of the {name}", rms, colour=colour)
         if data.curve is not None:
             share = moment.moving((data.curve.density(x, answer) > 0).mean(axis=-1))
@@ -108,6 +114,7 @@ VIEW = View(
     title="Mean and mode",
     settings=Summaries,
     scene=scene,
+    script=script,
     main=("fold", "components", "noise", "size", "mode"),
     presets=(
         Preset(

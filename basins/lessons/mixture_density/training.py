@@ -11,13 +11,21 @@ from basins.figures import Axis, chart, line, points, rule
 from basins.frames import keyframes
 from basins.lesson import Preset, View
 from basins.lessons.mixture_density import pictures
-from basins.lessons.mixture_density.fitting import MOVE_SLICE, Problem, Slicing, moments, problem
+from basins.lessons.mixture_density.fitting import (
+    MOVE_SLICE,
+    Problem,
+    Slicing,
+    moments,
+    problem,
+    script,
+)
 from basins.lessons.mixture_density.replay import MOST_FRAMES, Moment, replayed
 from basins.scene import Figure, Readout, Scene
 from basins.settings import count
 from engine.arrays import Array
 from engine.feedforward.density_fitting import MixtureNetwork
 from engine.optimisers import Trajectory
+from engine.scaling import Units
 
 
 @dataclass(frozen=True)
@@ -45,17 +53,18 @@ def _draw(settings: Training, moment: Moment) -> Scene:
         readouts={
             "training_nll": Readout(
                 "Training NLL",
-                moment.latest(trained),
+                moment.latest(trained + np.log(data.scale)),
                 2,
                 colour="extra",
             ),
             "mixture_nll": scores["mixture_nll"],
             "plain_nll": scores["plain_nll"],
-            "narrowest": Readout("Narrowest σ in use", moment.moving(narrowest)),
-            "floor": Readout("Floor of σ", moment.model.floor),
+            "narrowest": Readout("Narrowest σ in use", moment.moving(data.scale * narrowest)),
+            "floor": Readout("Floor of σ", data.scale * moment.model.floor),
         },
-        message=_message(moment, held),
+        message=_message(data, moment, held),
         results=pictures.prediction(data, moment),
+        data=data.own,
     )
 
 
@@ -77,17 +86,19 @@ def _errors(settings: Training, data: Problem, moment: Moment) -> Figure:
         *([] if data.curve is None else [rule("Truth", "truth", y=data.true_nll, dash="dot")]),
         line(steps, trained, "Training", "extra", dash="dashdot"),
         line(steps, np.minimum(held, high + 100), "Held out", width=4),
-        points(moment.latest(steps * 1.0), moment.latest(held), "", "focus", size=13),
+        points(moment.latest(steps.astype(float)), moment.latest(held), "", "focus", size=13),
     ]
     return chart(
         "Error for each point",
         Axis("Training step", (0, settings.steps)),
-        Axis("NLL", (low, high)),
+        Axis("NLL", (low, high), units=Units(float(np.log(data.scale)))),
         marks,
     )
 
 
-def _message(moment: Moment, held: Array) -> str:
+def _message(data: Problem, moment: Moment, held: Array) -> str:
+    if data.scored_on == "Training":
+        return "No rows are held out, so both curves show the training error, and overfitting cannot be seen."
     best = int(held.argmin())
     if held[-1] - held[best] > 0.15:
         return (
@@ -95,8 +106,8 @@ def _message(moment: Moment, held: Array) -> str:
             "closing in on the training points themselves, and new points fall between its ridges."
         )
     return (
-        "The held-out error stays near its lowest, however long this run goes on. The prior keeps the "
-        "outputs smooth, and the floor stops any σ from shrinking onto a few points."
+        "The held-out error stays near its lowest to the end of this run. A prior keeps the outputs "
+        "smooth, and a floor stops any σ from shrinking onto a few points. Try taking them away."
     )
 
 
@@ -105,6 +116,7 @@ VIEW = View(
     title="Overfitting",
     settings=Training,
     scene=scene,
+    script=script,
     main=("slice", "alpha", "size", "rounding", "floored"),
     gestures={"mixture": MOVE_SLICE},
     presets=(
