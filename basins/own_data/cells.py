@@ -61,6 +61,8 @@ def plain(cell: str) -> str:
         return re.sub("[年月]", "-", text.replace("日", "")).rstrip("-")
     if len(text) > 2 and text[0] + text[-1] == "()":  # an accountant's negative
         return "-" + text[1:-1].strip()
+    if re.fullmatch(r"[\d.,]*\d-", text):  # and a bookkeeper's
+        return "-" + text[:-1]
     return re.sub(r"^(?:– ?|- )(?=[\d.,])", "-", text)
 
 

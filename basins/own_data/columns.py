@@ -1,6 +1,8 @@
 """From a column's cells to its values. What could be read in two ways is not read at all."""
 
 import re
+import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -23,15 +25,22 @@ def decimal_marks(texts: Sequence[str]) -> set[str]:
 
 
 def text_column(name: str, texts: Sequence[str]) -> Column:
-    """Labels in alphabetical order. Those that differ only in case are one."""
-    spellings = {
-        text.casefold(): text
-        for text in sorted(set(texts), reverse=True)
+    """Labels in alphabetical order. Spellings that differ only in case, width or spacing are one."""
+    present = [
+        text
+        for text, _ in Counter(texts).most_common()
         if not cells.is_missing(text, cells.MISSING)
+    ]
+    keys = {
+        text: " ".join(unicodedata.normalize("NFKC", text).casefold().rstrip(".\0").split())
+        for text in present
     }
-    codes = {key: float(code) for code, key in enumerate(sorted(spellings))}
-    values = np.array([codes.get(text.casefold(), np.nan) for text in texts])
-    return Column(name, values, labels=tuple(spellings[key] for key in codes))
+    usual = dict(sorted({keys[text]: text for text in reversed(present)}.items()))
+    codes = {key: float(code) for code, key in enumerate(usual)}
+    values = np.array([codes[keys[text]] if text in keys else np.nan for text in texts])
+    return Column(
+        name, values, labels=tuple(" ".join(text.split())[:40] for text in usual.values())
+    )
 
 
 def value_column(name: str, texts: Sequence[str], lines: Sequence[int], marks: set[str]) -> Column:
@@ -108,7 +117,7 @@ def _dates(texts: list[str]) -> list[Array]:
             if pd.notna(pd.to_datetime(dashed[0], format=form, errors="coerce"))
         ]
         parsed = [pd.to_datetime(dashed, format=form, errors="coerce") for form in first or ["%Y"]]
-    days = [(at.dayofyear - 1 + (at - at.normalize()) / pd.Timedelta(days=1), at) for at in parsed]
+    days = [(at.day_of_year - 1 + (at - at.normalize()) / pd.Timedelta(days=1), at) for at in parsed]
     return [
         np.asarray(at.year + day / (365 + at.is_leap_year), dtype=np.float64) for day, at in days
     ]

@@ -15,7 +15,9 @@ SUMMARY = re.compile(
     r"(grand |sub)?totals?:?|(sum|mean|average|avg|median|summe|gesamt):?|[合小総]?計|平均",
     re.IGNORECASE,
 )
-UNIT = re.compile(r"[(\[].*[)\]]|")
+UNIT = re.compile(
+    r"[(\[].*[)\]]|[-–%]?|[kmcµμn]?[gmsLlVAWN](/[sh]2?)?|°[CF]?|min|h|ppm|k?Pa|k?Hz|K|EUR|USD"
+)
 
 
 def read_table(content: bytes, name: str) -> Table:
@@ -113,6 +115,8 @@ class _Shape:
         ):
             return False
         values = sum(map(cells.is_value, present))
+        if not values and not all(map(cells.is_missing, present)):  # units, say
+            return False
         blanks = sum(bool(cell) and cells.is_missing(cell) for cell in present)
         return values + blanks > 0 and 2 * (values + sum(map(cells.is_missing, present))) >= len(
             self.valued
@@ -124,18 +128,19 @@ class _Shape:
 
 
 def _header(above: list[list[str]], shape: _Shape) -> list[str]:
-    """The nearest row above the data that names its columns, if any does."""
-    for row in reversed(above[-5:]):
+    """The nearest row above the data that names its columns, if any does. Units may lie between."""
+    candidates = []
+    for row in above[-5:]:
         names = [row[0].lstrip("# "), *row[1:]]
         names = names[1:] if shape.delimiter == SPACES and not names[0] else names
         ruled = all(set(name) <= set("-=:+ ") for name in names)
         remark = row[0].startswith("#") and len(names) != shape.width
-        enough = sum(map(bool, names)) >= min(2, sum(map(bool, shape.sample[-1])) - 1) and len(
-            names
-        ) > 1 - (shape.width == 2 and shape.delimiter == SPACES)
-        if enough and not (ruled or remark or all(map(UNIT.fullmatch, names))):
-            return names
-    return []
+        enough = sum(map(bool, names)) >= min(2, sum(map(bool, shape.sample[-1])) - 1)
+        if len(names) > 1 and enough and not ruled and not remark:
+            candidates.append(names)
+    if len(candidates) > 1 and all(map(UNIT.fullmatch, candidates[-1])):
+        candidates.pop()
+    return candidates[-1] if candidates else []
 
 
 def _is_commentary(row: list[str], header: list[str]) -> bool:
