@@ -42,6 +42,9 @@ LOOP = Notes(
     bar is then the data's curvature along one direction of weight space, and the **orange** line is
     the prior's. Bars above the line are settled by the data, and γ counts them. With the weights
     fixed, γ gives a new α and β.
+
+    A table of your own is standardised first. α, β and the evidence then refer to that scale, while
+    the picture and the noise's standard deviation are in the table's units.
     """,
     (
         "Rewind, and step through the first two rounds. When does the overfitting go?",
@@ -196,7 +199,7 @@ CLASSIFIER = Notes(
             r"\alpha = \frac{\gamma}{\mathbf w_\text{MAP}^\mathsf T \mathbf w_\text{MAP}}",
             reestimate,
             now=r"\gamma = <<gamma>>, \quad \alpha = <<chosen_alpha>>",
-            erratum="Fig. 5.22 starts from α = 0, where A may be singular. This loop starts from 0.01.",
+            erratum="Fig. 5.22 starts from α = 0, where A may be singular. Netlab starts from 0.01, and this loop from 0.3.",
         ),
     ),
 )
@@ -204,8 +207,8 @@ CLASSIFIER = Notes(
 MODERATED = Notes(
     """
     The left map uses the most probable weights alone, and is confident even where it has seen no
-    data. The right map averages the output over the posterior. Orange squares have t = 0, and blue
-    discs t = 1.
+    data. The right map averages the output over the posterior. The shading is the probability
+    of the blue class.
 
     The lower chart shows that average at the probe. Doubt about the weights makes the activation
     *a* a Gaussian. The sigmoid is flat on the far side of it and steep on the side nearer 0, so the

@@ -1,6 +1,7 @@
 """What the evidence lesson's text and presets claim, over seeds."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,13 +10,19 @@ from basins.frames import still
 from basins.lesson import Gesture
 from basins.lessons.evidence import LESSON, classes, landscape, regression, sizes
 from basins.lessons.evidence.classifier import Classifier
+from basins.lessons.evidence.held_out import error_rate
 from basins.lessons.evidence.landscape import Landscape
 from basins.lessons.evidence.loop import Loop
 from basins.lessons.evidence.moderated import Moderated
 from basins.lessons.evidence.relevance import Relevance
 from basins.lessons.evidence.sizes import Sizes
+from basins.own_data.reading import read_table
+from basins.own_data.settings import Source
+from basins.stage.encoding import encode
+from engine.class_mixtures import RIPLEY
 from engine.feedforward.moderation import uncertain_activation
 
+SHARED = Path(__file__).parents[3] / "shared" / "data"
 PRESETS = {preset.title: preset.settings for view in LESSON.views for preset in view.presets}
 
 
@@ -131,7 +138,7 @@ def test_moderation_draws_outputs_towards_a_half_most_where_data_are_absent(seed
     *_, (result, _) = classes.chosen(labelled, 8, seed)
     plane, near = (
         uncertain_activation(result.error.network, result.posterior, x)
-        for x in (classes.PLANE, labelled.x)
+        for x in (labelled.plane, labelled.x)
     )
     assert (np.abs(plane.moderated - 0.5) <= np.abs(plane.plug_in - 0.5)).all()
     np.testing.assert_array_equal(plane.moderated > 0.5, plane.plug_in > 0.5)
@@ -142,6 +149,57 @@ def test_moderation_seldom_improves_the_held_out_likelihood():
     found = over_seeds(PRESETS["Failure: no better on new points"], 7)
     assert np.median(found["error"] - found["plain_error"]) > 0
     np.testing.assert_allclose(found["moderated"], found["integrated"], atol=0.02)
+
+
+def uploaded(name):
+    if not (SHARED / name).exists():
+        pytest.skip(f"{name} is public data that is not part of the project")
+    return Source("upload", read_table((SHARED / name).read_bytes(), name))
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_default_classifier_errs_on_at_most_10_5_per_cent_of_ripley_s_test_file(seed):
+    settings = Classifier(data=uploaded("synth.tr.csv"), seed=seed)
+    labelled = classes.data(settings)
+    *_, (result, _) = classes.chosen(labelled, settings.hidden, seed)
+    test = np.loadtxt(SHARED / "synth.te.csv", delimiter=",", skiprows=1)[:, 1:]
+    x = np.column_stack(
+        [v.units.standardise(test[:, i]) for i, v in enumerate(labelled.own.inputs)]
+    )
+    assert error_rate(result, x, test[:, 2]) <= 0.105
+    assert np.sum((RIPLEY.log_odds(test[:, :2]) > 0) != test[:, 2]) == 80
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_book_s_own_points_give_the_alpha_of_fig_5_22(seed):
+    labelled = classes.data(Classifier(data=uploaded("classification.txt"), kept_back=0))
+    *_, (result, _) = classes.chosen(labelled, 8, seed)
+    assert 0.3 < result.alpha[0] < 0.7
+    assert 10 < result.gamma < 14
+
+
+def test_the_noise_of_the_motorcycle_data_comes_in_its_own_units():
+    found = over_seeds(Loop(data=uploaded("mcycle.csv"), kept_back=0), 3)
+    np.testing.assert_allclose(found["noise_now"], 22.6, rtol=0.05)
+
+
+def test_relevance_finds_the_one_column_of_a_table_that_matters():
+    rng = np.random.default_rng(0)
+    x = rng.uniform(-1, 1, (120, 5))
+    rows = np.column_stack(
+        [x * [1, 1e6, 1e-6, 1, 1], np.sin(3 * x[:, 2]) + rng.normal(0, 0.1, 120)]
+    )
+    text = "\n".join(["a,b,c,d,e,t", *(",".join(map(str, row)) for row in rows)])
+    found = over_seeds(Relevance(data=Source("upload", read_table(text.encode(), "table"))), 3)
+    assert (np.delete(found["relevance.alpha"], 2, axis=1) > 30 * found["alpha_3"][:, None]).all()
+
+
+@pytest.mark.parametrize("view", LESSON.views, ids=lambda view: view.name)
+def test_three_rows_with_none_held_out_still_give_a_picture(view):
+    table = read_table(b"a,b,c\n1,5,0\n2,3,1\n4,4,1\n", "table")
+    scene = view.final(view.settings(data=Source("upload", table), kept_back=0))
+    assert "nan" not in still(scene.message)
+    assert encode(dict(scene.figures))
 
 
 def test_gestures_stay_within_their_sliders():

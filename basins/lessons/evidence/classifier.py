@@ -2,23 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from basins.caching import resumable
-from basins.figures import Axis, Mark, chart, contours, line, points, rule, span
+from basins.figures import Axis, Mark, chart, line, points, rule, span
 from basins.lesson import Action, Gesture, Preset, View
-from basins.lessons.evidence.classes import (
-    AXES,
-    PLANE,
-    SIDE,
-    Classes,
-    Labelled,
-    chosen,
-    data,
-    data_marks,
-    on_plane,
-)
+from basins.lessons.evidence.classes import Classes, Labelled, chosen, classifier_rounds, data
+from basins.lessons.evidence.held_out import error_rate
 from basins.scene import Readout, Scene
 from basins.settings import slider
 from engine.arrays import Array
@@ -44,10 +36,6 @@ def fit_by_hand(x: Array, t: Array, hidden: int, alpha: float, seed: int) -> Bay
     return fit(DataError(network, Bernoulli(), x, t), alpha, start, steps=50)
 
 
-def error_rate(result: BayesianFit, x: Array, t: Array) -> float:
-    return float(np.mean((predict(result.error.network, result.w, x)[:, 0] > 0) != t))
-
-
 @resumable
 def _study(
     labelled: Labelled, hidden: int, seed: int
@@ -67,9 +55,9 @@ def scene(settings: Classifier) -> Iterator[Scene]:
     rival = fit_by_hand(labelled.x, labelled.t, settings.hidden, settings.alpha, settings.seed)
     rival_error = error_rate(rival, labelled.held_x, labelled.held_t)
     fixed = [
-        *data_marks(labelled),
-        contours(SIDE, SIDE, labelled.true_plane, 0, "Optimal", "truth", width=3, dash="dash"),
-        _boundary(rival, "By hand", "extra", 2.5),
+        *labelled.marks(7),
+        *labelled.optimal,
+        _boundary(labelled, rival, "By hand", "extra", 2.5),
     ]
     for best, (evidence, errors), progress in _study(labelled, settings.hidden, settings.seed):
         error, alpha = error_rate(best, labelled.held_x, labelled.held_t), best.alpha[0]
@@ -84,8 +72,9 @@ def scene(settings: Classifier) -> Iterator[Scene]:
             figures={
                 "plane": chart(
                     "Decision boundaries",
-                    *AXES,
-                    [*fixed, _boundary(best, "By the evidence", "ink", 4)],
+                    labelled.axes[0],
+                    labelled.axes[1],
+                    [*fixed, _boundary(labelled, best, "By the evidence", "ink", 4)],
                 ),
                 "evidence": chart(
                     "Log evidence",
@@ -118,10 +107,8 @@ def scene(settings: Classifier) -> Iterator[Scene]:
                 "least": Readout("Optimal", labelled.least_error, 1, percent=True, colour="truth"),
                 "log_evidence": Readout("Log evidence", best.log_evidence, 1, shown=False),
             },
-            message=(
-                f"From the training points alone the evidence chose α = {alpha:.2g}, which errs on {error:.1%} "
-                f"of the held-out points. With α = {settings.alpha:g} the same network errs on {rival_error:.1%}."
-            ),
+            message=_message(alpha, error, settings.alpha, rival_error),
+            data=labelled.own,
             progress=progress if progress < 1 else None,
             results={
                 "alphas": {"alpha": ALPHAS, "log_evidence": evidence, "held_out_error": errors}
@@ -129,9 +116,31 @@ def scene(settings: Classifier) -> Iterator[Scene]:
         )
 
 
-def _boundary(result: BayesianFit, name: str, colour: str, width: float) -> Mark:
-    a = on_plane(predict(result.error.network, result.w, PLANE))
-    return contours(SIDE, SIDE, a, 0, name, colour, width=width)
+def _boundary(
+    labelled: Labelled, result: BayesianFit, name: str, colour: str, width: float
+) -> Mark:
+    a = predict(result.error.network, result.w, labelled.plane)
+    return labelled.level(a, 0, name, colour, width)
+
+
+def _message(alpha: float, error: float, hand_alpha: float, hand_error: float) -> str:
+    choice = f"From the training points alone the evidence chose α = {alpha:.2g}"
+    if np.isnan(error):
+        return f"{choice}. No rows are held out to check it on."
+    return (
+        f"{choice}, which errs on {error:.1%} of the held-out points. "
+        f"With α = {hand_alpha:g} the same network errs on {hand_error:.1%}."
+    )
+
+
+def reproduce(x: Array, t: Array, hidden: int, seed: int) -> dict[str, float]:
+    *_, last = classifier_rounds(x, t, hidden, seed)
+    return {"chosen_alpha": last.alpha[0], "gamma": last.gamma, "log_evidence": last.log_evidence}
+
+
+def script(settings: Classifier) -> partial[dict[str, float]]:
+    labelled = data(settings)
+    return partial(reproduce, labelled.x, labelled.t, settings.hidden, settings.seed)
 
 
 def _set_alpha(settings: Classifier, gesture: Gesture) -> Classifier:
@@ -145,6 +154,7 @@ VIEW = View(
     scene=scene,
     main=("alpha", "problem"),
     gestures={"evidence": Action("Drag α", _set_alpha), "held_out": Action("", _set_alpha)},
+    script=script,
     presets=(
         Preset(
             "Fig. 5.22",

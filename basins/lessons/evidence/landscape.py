@@ -17,7 +17,9 @@ from basins.lessons.evidence.regression import (
     collapsed,
     data,
     fit_chart,
+    reference_beta,
     rounds_of,
+    script,
     starting_alpha,
     starting_beta,
 )
@@ -80,7 +82,8 @@ def scene(settings: Landscape) -> Iterator[Scene]:
     alpha, beta, evidence = np.array(
         [(each.alpha[0], each.noise.beta, each.log_evidence) for each in fits]
     ).T
-    path = [rule("True β", "ink/0.6", y=settings.noise**-2), *_path(alpha, beta)]
+    name, reference = reference_beta(settings, fits[-1])
+    path = [rule(name, "ink/0.6", y=reference), *_path(alpha, beta)]
     picture = fit_chart("The fit at that point", curve, fits)
     across = Axis("Prior precision α", (ALPHAS[0], ALPHAS[-1]), log=True)
     up = Axis("Noise precision β", (BETAS[0], BETAS[-1]), log=True)
@@ -101,6 +104,7 @@ def scene(settings: Landscape) -> Iterator[Scene]:
             },
             message=_message(fits[-1], surface),
             timeline=Timeline("Round", np.arange(1, len(fits) + 1), seconds=0.8 * len(fits)),
+            data=curve.own,
             progress=progress,
             results={"rounds": {"alpha": alpha, "beta": beta, "log_evidence": evidence}},
         )
@@ -137,6 +141,7 @@ VIEW = View(
     scene=scene,
     main=("alpha", "beta", "rounds"),
     gestures={"map": Action("Drag the start", _start_at)},
+    script=script,
     presets=(
         Preset(
             "More data, a sharper peak",

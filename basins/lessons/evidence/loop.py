@@ -8,7 +8,15 @@ import numpy as np
 from basins.figures import Axis, bars, chart, line, points, rule
 from basins.frames import Frames
 from basins.lesson import Preset, View
-from basins.lessons.evidence.regression import Reestimation, collapsed, data, fit_chart, rounds_of
+from basins.lessons.evidence.regression import (
+    Reestimation,
+    collapsed,
+    data,
+    fit_chart,
+    reference_beta,
+    rounds_of,
+    script,
+)
 from basins.scene import Figure, Readout, Scene, Timeline
 from engine.arrays import Array
 from engine.feedforward.evidence import BayesianFit
@@ -29,22 +37,24 @@ def scene(settings: Loop) -> Scene:
     alpha, beta = np.array([(each.alpha[0], each.noise.beta) for each in fits])[estimated].T
     gamma, evidence = np.array([(each.gamma, each.log_evidence) for each in fits])[fitted].T
     eigenvalues = np.array([each.eigenvalues for each in fits])[fitted]
-    true_beta = settings.noise**-2
+    reference = reference_beta(settings, fits[-1])
     return Scene(
         figures={
             "fit": fit_chart("The most probable network", curve, fits, fitted),
             "spectrum": _spectrum(eigenvalues, alpha),
-            "history": _history(alpha, beta, gamma, true_beta),
+            "history": _history(alpha, beta, gamma, reference),
         },
         layout="fit spectrum / fit history",
         readouts={
             "alpha_now": Readout("Prior α", Frames(alpha), colour="rival"),
             "beta_now": Readout("Noise β", Frames(beta), colour="extra"),
-            "true_beta": Readout("True β", true_beta, colour="truth"),
+            "true_beta": Readout(*reference, colour="truth"),
+            "noise_now": Readout("Noise std dev.", Frames(curve.scale * beta**-0.5)),
             "gamma": Readout(f"γ, of {len(fits[0].w)} weights", Frames(gamma), 1, colour="fit"),
             "log_evidence": Readout("Log evidence", Frames(evidence), decimals=1),
         },
-        message=Frames(_narration(fits)),
+        message=Frames(_narration(fits, curve.scale)),
+        data=curve.own,
         timeline=Timeline("Step", steps + 1, seconds=0.8 * len(steps)),
         results={"steps": {"alpha": alpha, "beta": beta, "gamma": gamma, "log_evidence": evidence}},
     )
@@ -74,9 +84,9 @@ def _spectrum(eigenvalues: Array, alpha: Array) -> Figure:
     )
 
 
-def _history(alpha: Array, beta: Array, gamma: Array, true_beta: float) -> Figure:
+def _history(alpha: Array, beta: Array, gamma: Array, reference: tuple[str, float]) -> Figure:
     step = np.arange(1, len(alpha) + 1)
-    marks = [rule("True β", "truth", y=true_beta)]
+    marks = [rule(reference[0], "truth", y=reference[1])]
     for values, name, colour, dash in (
         (alpha, "α", "rival", "dash"),
         (beta, "β", "extra", "solid"),
@@ -90,7 +100,7 @@ def _history(alpha: Array, beta: Array, gamma: Array, true_beta: float) -> Figur
     return chart("The estimates", across, Axis("Value", (5e-4, 2e4), log=True), marks)
 
 
-def _narration(fits: list[BayesianFit]) -> list[str]:
+def _narration(fits: list[BayesianFit], scale: float) -> list[str]:
     told = []
     for number, (now, following) in enumerate(pairwise(fits), start=1):
         told += [
@@ -108,8 +118,8 @@ def _narration(fits: list[BayesianFit]) -> list[str]:
         ]
     return [
         *told,
-        f"With no held-out points, the loop took the noise from {first.noise.beta**-0.5:.2g} to "
-        f"{last.noise.beta**-0.5:.2g}, and uses {last.gamma:.1f} of the {len(last.w)} weights. "
+        f"With no held-out points, the loop took the noise from {scale * first.noise.beta**-0.5:.3g} to "
+        f"{scale * last.noise.beta**-0.5:.3g}, and uses {last.gamma:.1f} of the {len(last.w)} weights. "
         "Press Play to see each step.",
     ]
 
@@ -120,6 +130,7 @@ VIEW = View(
     settings=Loop,
     scene=scene,
     main=("alpha", "beta", "noise", "size", "hidden"),
+    script=script,
     presets=(
         Preset(
             "From too stiff a start",

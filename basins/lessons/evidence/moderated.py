@@ -2,25 +2,23 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from scipy.special import expit
 
 from basins.caching import cached
-from basins.figures import Axis, Mark, band, chart, contours, line, points, rule
+from basins.figures import Axis, Mark, band, chart, line, points, rule
 from basins.lesson import Action, Gesture, Preset, View
 from basins.lessons.evidence.classes import (
-    AXES,
-    PLANE,
-    SIDE,
+    REACH,
     Classes,
     Labelled,
     chosen,
+    classifier_rounds,
     data,
-    data_marks,
-    on_plane,
-    shading,
 )
+from basins.lessons.evidence.held_out import average
 from basins.scene import Figure, Readout, Scene
 from basins.settings import slider
 from engine.arrays import Array
@@ -29,13 +27,14 @@ from engine.feedforward.evidence import BayesianFit
 from engine.feedforward.moderation import UncertainActivation, uncertain_activation
 from engine.gaussian import log_density
 
+PROBE_HELP = "Where the output is examined, in standard deviations from the mean."
 A = np.linspace(-12, 12, 241)
 
 
 @dataclass(frozen=True)
 class Moderated(Classes):
-    across: float = slider("Probe x₁", -1.5, -3, 3, "Where the output is examined.", step=0.05)
-    up: float = slider("Probe x₂", -2.8, -3, 3, "Where the output is examined.", step=0.05)
+    across: float = slider("Probe x₁", -1.5, -REACH, REACH, PROBE_HELP, step=0.05)
+    up: float = slider("Probe x₂", -2.8, -REACH, REACH, PROBE_HELP, step=0.05)
 
 
 @cached
@@ -43,10 +42,10 @@ def _maps(labelled: Labelled, result: BayesianFit) -> tuple[list[Mark], list[Mar
     """The marks of both maps, and both held-out errors (5.21) a point."""
     plane, held = (
         uncertain_activation(result.error.network, result.posterior, x)
-        for x in (PLANE, labelled.held_x)
+        for x in (labelled.plane, labelled.held_x)
     )
     plain, moderated = (
-        float(Bernoulli().error(a[None], labelled.held_t[None]).mean())
+        average(Bernoulli().error(a[None], labelled.held_t[None]))
         for a in (held.mean, held.kappa * held.mean)
     )
     return _map(labelled, plane.plug_in), _map(labelled, plane.moderated), plain, moderated
@@ -54,23 +53,24 @@ def _maps(labelled: Labelled, result: BayesianFit) -> tuple[list[Mark], list[Mar
 
 def _map(labelled: Labelled, output: Array) -> list[Mark]:
     return [
-        shading(output),
-        *data_marks(labelled, size=6),
-        contours(SIDE, SIDE, on_plane(output), [0.1, 0.3, 0.7, 0.9], "", "ink/0.7", width=1.5),
-        contours(SIDE, SIDE, on_plane(output), 0.5, "p = ½", "ink", width=3.5),
+        labelled.shading(output),
+        *labelled.marks(6),
+        labelled.level(output, [0.1, 0.3, 0.7, 0.9], "", "ink/0.7", 1.5),
+        labelled.level(output, 0.5, "p = ½", "ink", 3.5),
     ]
 
 
 def scene(settings: Moderated) -> Iterator[Scene]:
     labelled, where = data(settings), [[settings.across, settings.up]]
+    across, up = labelled.axes
     probe = points(settings.across, settings.up, "", "focus", size=18, outline="ink")
     for result, done in chosen(labelled, settings.hidden, settings.seed):
         plain_map, moderated_map, plain_error, error = _maps(labelled, result)
         here = uncertain_activation(result.error.network, result.posterior, where)
         yield Scene(
             figures={
-                "plain": chart("Most probable", *AXES, [*plain_map, probe]),
-                "moderated": chart("Moderated", *AXES, [*moderated_map, probe]),
+                "plain": chart("Most probable", across, up, [*plain_map, probe]),
+                "moderated": chart("Moderated", across, up, [*moderated_map, probe]),
                 "probe": _at_the_probe(here),
             },
             layout="plain moderated / probe probe",
@@ -90,6 +90,7 @@ def scene(settings: Moderated) -> Iterator[Scene]:
                 "doubt pulls the output towards ½. The contours 0.1, 0.3, 0.7 and 0.9 spread out; the thick one, "
                 "at ½, cannot move."
             ).replace("-", "−"),
+            data=labelled.own,
             progress=done if done < 1 else None,
         )
 
@@ -111,8 +112,21 @@ def _at_the_probe(here: UncertainActivation) -> Figure:
     )
 
 
+def reproduce(
+    x: Array, t: Array, hidden: int, seed: int, probe: tuple[float, float]
+) -> dict[str, float]:
+    *_, last = classifier_rounds(x, t, hidden, seed)
+    here = uncertain_activation(last.error.network, last.posterior, [probe])
+    return {name: getattr(here, name)[0] for name in ("plug_in", "moderated", "integrated")}
+
+
+def script(settings: Moderated) -> partial[dict[str, float]]:
+    labelled, probe = data(settings), (settings.across, settings.up)
+    return partial(reproduce, labelled.x, labelled.t, settings.hidden, settings.seed, probe)
+
+
 def _move_probe(settings: Moderated, gesture: Gesture) -> Moderated:
-    across, up = gesture.end.clip(SIDE[0], SIDE[-1]).round(2).tolist()
+    across, up = gesture.end.clip(-REACH, REACH).round(2).tolist()
     return replace(settings, across=across, up=up)
 
 
@@ -123,6 +137,7 @@ VIEW = View(
     scene=scene,
     main=("across", "up", "size", "problem"),
     gestures={"plain": Action("Drag the probe", _move_probe), "moderated": Action("", _move_probe)},
+    script=script,
     presets=(
         Preset(
             "Fig. 5.23",

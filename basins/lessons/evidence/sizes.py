@@ -2,17 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from basins.caching import resumable
 from basins.figures import Axis, Mark, chart, line, points, rule, span
 from basins.lesson import Action, Gesture, Preset, View
+from basins.lessons.evidence.held_out import rms_error
 from basins.lessons.evidence.regression import Curve, Sinusoid, data, fit_chart
 from basins.scene import Readout, Scene
 from basins.settings import count, slider
 from engine.arrays import Array
-from engine.feedforward import Gaussian, Network, predict
+from engine.feedforward import Gaussian, Network
 from engine.feedforward.evidence import BayesianFit, evidence_fit, log_equivalent_modes
 from engine.randomness import random
 
@@ -46,21 +48,22 @@ def _survey(
         start, index = divmod(done, LARGEST)
         result = fit_of_size(curve.x, curve.t, index + 1, start, seed)
         if not start or result.log_evidence > scores[0, index]:
-            miss = predict(result.error.network, result.w, curve.held_x)[:, 0] - curve.held_t
-            scores[:, index] = result.log_evidence, np.sqrt(np.mean(miss**2)), result.gamma
+            error = curve.scale * rms_error(result, curve.held_x, curve.held_t)
+            scores[:, index] = result.log_evidence, error, result.gamma
             best[index] = result
         yield scores.copy(), list(best.values()), (done + 1) / (starts * LARGEST)
 
 
 def scene(settings: Sizes) -> Iterator[Scene]:
     curve = data(settings)
+    noise = np.nan if curve.own else settings.noise
     copies = np.array([log_equivalent_modes(hidden) for hidden in range(1, LARGEST + 1)])
     for scores, fits, progress in _survey(curve, settings.starts, settings.seed):
         one_mode, error, gamma = scores
         counted = one_mode + settings.share * copies
         shown = min(settings.shown, len(fits))
         picked = rule("", "focus/0.5", x=shown, width=10, dash="solid")
-        winner, plain, held = (int(np.nanargmax(each)) + 1 for each in (counted, one_mode, -error))
+        winner, plain, held = (_best(each) for each in (counted, one_mode, -error))
         yield Scene(
             figures={
                 "evidence": chart(
@@ -76,10 +79,10 @@ def scene(settings: Sizes) -> Iterator[Scene]:
                 "held_out": chart(
                     "Error on held-out points",
                     SIZE_AXIS,
-                    Axis("RMS", span(error, settings.noise)),
+                    Axis("RMS", span(error, noise)),
                     [
                         picked,
-                        rule("Noise", y=settings.noise),
+                        rule("" if curve.own else "Noise", y=noise),
                         *_series(error, held, "Held out", "truth", "diamond"),
                     ],
                 ),
@@ -97,6 +100,7 @@ def scene(settings: Sizes) -> Iterator[Scene]:
                 "gamma": Readout(f"γ, of {3 * shown + 1} weights", gamma[shown - 1], 1),
             },
             message=_message(one_mode, winner),
+            data=curve.own,
             progress=progress if progress < 1 else None,
             results={
                 "sizes": {
@@ -110,15 +114,20 @@ def scene(settings: Sizes) -> Iterator[Scene]:
         )
 
 
-def _series(values: Array, best: int, name: str, colour: str, symbol: str) -> list[Mark]:
+def _best(scores: Array) -> float:
+    """The size with the highest score, if any has one."""
+    return np.nan if np.isnan(scores).all() else int(np.nanargmax(scores)) + 1
+
+
+def _series(values: Array, best: float, name: str, colour: str, symbol: str) -> list[Mark]:
     return [
         points(SIZES, values, name, colour, symbol=symbol, size=10),
         line(SIZES, values, name, colour),
-        points(best, values[best - 1], "Best", symbol="circle-open", size=20),
+        points(best, np.interp(best, SIZES, values), "Best", symbol="circle-open", size=20),
     ]
 
 
-def _message(one_mode: Array, winner: int) -> str:
+def _message(one_mode: Array, winner: float) -> str:
     enough = int(np.argmax(one_mode > np.nanmax(one_mode) - 1)) + 1
     verdict = (
         f"The symmetry term moves the choice to M = {winner}, by counting swaps of units that do nothing."
@@ -126,6 +135,18 @@ def _message(one_mode: Array, winner: int) -> str:
         else f"With this share of the symmetry term, M = {winner} wins."
     )
     return f"By M = {enough} one mode's log evidence is within 1 of its best. {verdict}"
+
+
+def reproduce(x: Array, t: Array, hidden: int, starts: int, seed: int) -> dict[str, float]:
+    fits = (fit_of_size(x, t, hidden, start, seed) for start in range(starts))
+    best = max(fits, key=lambda each: each.log_evidence)
+    copies = log_equivalent_modes(hidden)
+    return {"log_evidence": best.log_evidence, "gamma": best.gamma, "copies": copies}
+
+
+def script(settings: Sizes) -> partial[dict[str, float]]:
+    curve = data(settings)
+    return partial(reproduce, curve.x, curve.t, settings.shown, settings.starts, settings.seed)
 
 
 def _pick(settings: Sizes, gesture: Gesture) -> Sizes:
@@ -139,6 +160,7 @@ VIEW = View(
     scene=scene,
     main=("share", "shown"),
     gestures={"evidence": Action("Click a size", _pick), "held_out": Action("", _pick)},
+    script=script,
     presets=(
         Preset(
             "Too small a network",
