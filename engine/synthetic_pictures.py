@@ -4,11 +4,14 @@ from collections.abc import Callable
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.arrays import Array, Mask
 from engine.spins.dynamics import run
 from engine.spins.image_field import denoising_field
 from engine.spins.model import Spins, random_spins
+
+Places = NDArray[np.complex128]
 
 PRIOR_COUPLING = 0.4  # just short of 0.44, where one colour takes over the whole picture
 
@@ -49,10 +52,8 @@ def flower(side: int, rng: np.random.Generator) -> Spins:
 def islands(side: int, rng: np.random.Generator) -> Spins:
     """Where a sum of random waves is high. The seed gives the same map at every size."""
     z, waves = _centres(side), rng.normal(0, 9, (24, 2))
-    height = sum(
-        np.cos(across * z.real + down * z.imag + phase)
-        for (across, down), phase in zip(waves, rng.uniform(0, 2 * np.pi, len(waves)), strict=True)
-    )
+    phases = rng.uniform(0, 2 * np.pi, len(waves))
+    height = np.cos(np.dstack([z.real, z.imag]) @ waves.T + phases).sum(axis=-1)
     return _ink(height > np.quantile(height, 0.6))
 
 
@@ -73,7 +74,7 @@ PICTURES: dict[str, Callable[[int, np.random.Generator], Spins]] = {
 }
 
 
-def _centres(side: int) -> Array:
+def _centres(side: int) -> Places:
     along = (np.arange(side) + 0.5) / side
     return along + 1j * along[:, None]
 
@@ -83,7 +84,7 @@ def _distance_to_word(side: int) -> Array:
     return np.min([_distance(z, *ends) for stroke in BAYES for ends in pairwise(stroke)], axis=0)
 
 
-def _distance(z: Array, start: complex, end: complex) -> Array:
+def _distance(z: Places, start: complex, end: complex) -> Array:
     """From each point to the nearest point of a line segment."""
     along = np.clip(((z - start) / (end - start)).real, 0, 1)
     return np.abs(z - start - along * (end - start))

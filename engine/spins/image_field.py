@@ -8,9 +8,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from engine.arrays import Array, EngineError, Integers
+from engine.arrays import Array, EngineError, Integers, Mask
 from engine.gaussian import log_density
-from engine.spins.dynamics import probability_up
+from engine.spins.dynamics import Run, probability_up, run
 from engine.spins.model import SpinModel, Spins
 
 POOLED_PIXELS = 20  # how many pixels' worth of the pooled variance each label's variance is given
@@ -71,6 +71,18 @@ def segmentation_field(
     steps = np.diff(grey.ravel()[pairs])[:, 0] ** 2
     bonds = beta * np.exp(-edges * steps / max(steps.mean(), 1e-12))
     return SpinModel.from_edges(pairs, bonds, 0.5 * eta * label_log_odds(grey, hints).ravel())
+
+
+def iterated_conditional_modes(
+    model: SpinModel, start: Spins, most_sweeps: int, free: Mask | None = None
+) -> Run:
+    """Give each pixel in turn its more probable value, until a whole sweep changes nothing."""
+    sweeps, unused = min(6, most_sweeps), np.random.default_rng(0)  # T = 0 has no randomness
+    while True:
+        descent = run(model, start, np.zeros(sweeps), unused, free=free, shuffle=False)
+        if sweeps == most_sweeps or (descent.final == descent.states[-2]).all():
+            return descent
+        sweeps = min(3 * sweeps, most_sweeps)
 
 
 def running_marginals(model: SpinModel, samples: Spins, settle: int) -> Iterator[Array]:

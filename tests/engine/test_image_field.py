@@ -9,6 +9,7 @@ from engine.spins.image_field import (
     calibration,
     denoising_field,
     flipped,
+    iterated_conditional_modes,
     label_log_odds,
     matched_trust,
     running_marginals,
@@ -53,6 +54,18 @@ def test_the_cut_handles_no_coupling_and_no_data_and_refuses_frustration():
     assert (graph_cut(denoising_field(y, 1, 0)) == -1).all()
     with pytest.raises(EngineError, match="negative"):
         graph_cut(denoising_field(y, -1, 1))
+
+
+def test_icm_stops_where_no_single_flip_helps():
+    y = np.ones((40, 40), np.int8)
+    y[-1] = -1  # this edge climbs against the scan, a little with each sweep
+    y[:, -1] = -1
+    model = denoising_field(y, 1.0, 0.1, h=0.5)
+    descent = iterated_conditional_modes(model, y.ravel(), 200)
+    assert 18 < len(descent.order) < 200
+    assert (np.diff(descent.energies) <= 1e-9).all()
+    assert (descent.final * model.field(descent.final) >= 0).all()
+    assert len(iterated_conditional_modes(model, y.ravel(), 10).order) == 10
 
 
 def test_sampled_marginals_match_enumeration():
