@@ -54,10 +54,14 @@ class Descent:
     flipped: Integers  # (rows,): the one unit that changed, or −1 where there is no such unit
     period: int  # 1 at a fixed point, 2 in a 2-cycle
 
+    def rows_at(self, sweeps: Array) -> Integers:
+        """The row that holds at each of those times."""
+        return np.searchsorted(self.sweeps, sweeps, side="right") - 1
+
     def by_sweeps(self) -> "Descent":
         """Only the states between one sweep and the next."""
         sweeps = np.arange(self.sweeps[-1] + 1)
-        rows = np.searchsorted(self.sweeps, sweeps, side="right") - 1
+        rows = self.rows_at(sweeps)
         return Descent(self.states[rows], sweeps, np.full(len(rows), -1), self.period)
 
 

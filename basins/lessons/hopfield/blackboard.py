@@ -1,6 +1,7 @@
 """Four or five units: few enough to do the arithmetic, and to draw every state."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -155,10 +156,12 @@ def _landscape(
     basin: Integers,
     path: Integers,
 ) -> Figure:
-    margin = 0.15 * np.ptp(places[:, 1]) or 1.0
-    low, high = places[:, 1].min() - margin, places[:, 1].max() + 0.8 * margin
+    x, E = places.T
+    margin = 0.15 * np.ptp(E) or 1.0
+    low, high = E.min() - margin, E.max() + 0.8 * margin
     resting = np.isin(np.arange(len(states)), np.concatenate(ends))
     fixed = following == np.arange(len(states))
+    cycling = resting & ~fixed
     # Arrows stop short of their states, by about the same distance on screen.
     way = places[following] - places
     length = np.hypot(2.4 * way[:, 0], way[:, 1] / (high - low))[:, None]
@@ -168,17 +171,17 @@ def _landscape(
         inside = basin % len(BASIN_COLOURS) == index
         if (moving := inside & ~fixed).any():
             marks.append(arrows(places[moving], heads[moving], colour=colour, width=2))
-        marks.append(points(*places[inside].T, colour=colour, size=10))
+        marks.append(points(x[inside], E[inside], colour=colour, size=10))
     named = resting | np.isin(np.arange(len(states)), path) | (len(states) <= 16)
     words = np.array(["".join("●" if spin > 0 else "○" for spin in state) for state in states])
     marks += [
-        points(*places.T, colour="ink/0", outline=None, handles=True),
-        points(*places[fixed].T, "Fixed point", "ink", size=17, symbol="circle-open"),
-        points(*places[resting & ~fixed].T, "On a cycle", "ink", size=17, symbol="diamond-open"),
-        points(*(Frames(at, glide=True) for at in places[path].T), "Now", "focus", size=17),
+        points(x, E, colour="ink/0", outline=None, handles=True),
+        points(x[fixed], E[fixed], "Fixed point", "ink", size=17, symbol="circle-open"),
+        points(x[cycling], E[cycling], "On a cycle", "ink", size=17, symbol="diamond-open"),
+        points(Frames(x[path], glide=True), Frames(E[path], glide=True), "Now", "focus", size=17),
     ]
     lift = np.where(fixed, -0.07, 0.055) * (high - low)
-    marks.append(labels(places[named, 0], (places[:, 1] + lift)[named], words[named].tolist()))
+    marks.append(labels(x[named], (E + lift)[named], words[named].tolist()))
     return chart(
         f"All {len(states)} states (● is +1), coloured by basin",
         Axis("", (0, 1), ticks={}),
@@ -273,11 +276,28 @@ def _start_at(settings: Blackboard, gesture: Gesture) -> Blackboard:
     return settings if gesture.handle is None else replace(settings, start=gesture.handle)
 
 
+def reproduce(couplings: Array, biases: Array, together: bool, start: int) -> dict[str, float]:
+    following = successors(SpinModel(couplings, biases), together=together)
+    periods = [len(end) for end in attractors(following)[0]]
+    return {
+        "fixed": periods.count(1),
+        "cycles": len(periods) - periods.count(1),
+        "period": len(orbit(following, start)[1]),
+    }
+
+
+def _script(settings: Blackboard) -> partial[dict[str, float]]:
+    model, together = network(settings), settings.update == "together"
+    start = settings.start % 2**model.size
+    return partial(reproduce, np.asarray(model.couplings), model.biases, together, start)
+
+
 VIEW = View(
     name="blackboard",
     title="Blackboard",
     settings=Blackboard,
     scene=scene,
+    script=_script,
     main=("twist", "units", "update", "mirror"),
     gestures={
         "network": Action("Click to flip the start", _flip),

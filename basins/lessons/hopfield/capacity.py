@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -63,13 +64,17 @@ _sweep = over_loads(experiment)
 
 
 def scene(settings: Capacity) -> Iterator[Scene]:
-    side = int(settings.side)
-    counts = distinct(np.arange(LIGHTEST, HEAVIEST + STEP / 2, STEP) * side**2)
-    count = nearest(counts, settings.load * side**2)
-    for done, progress in _sweep(
-        (side, settings.rule, settings.noise, settings.seed), counts, count
-    ):
+    key = (int(settings.side), settings.rule, settings.noise, settings.seed)
+    counts, count = _counts(settings)
+    for done, progress in _sweep(key, counts, count):
         yield _picture(settings, done, count, progress)
+
+
+def _counts(settings: Capacity) -> tuple[tuple[int, ...], int]:
+    """The numbers of patterns that are tried, and the one nearest the slider."""
+    size = int(settings.side) ** 2
+    counts = distinct(np.arange(LIGHTEST, HEAVIEST + STEP / 2, STEP) * size)
+    return counts, nearest(counts, settings.load * size)
 
 
 def _picture(settings: Capacity, done: dict[int, Trials], count: int, progress: float) -> Scene:
@@ -166,11 +171,24 @@ def _pick(settings: Capacity, gesture: Gesture) -> Capacity:
     return replace(settings, load=round(float(np.clip(gesture.end[0], LIGHTEST, HEAVIEST)), 3))
 
 
+def reproduce(side: int, learning: str, noise: float, seed: int, count: int) -> dict[str, float]:
+    trials = experiment((side, learning, noise, seed), count)
+    return {"overlap": trials.overlaps.mean(), "bit_error": trials.bit_error}
+
+
+def _script(settings: Capacity) -> partial[dict[str, float]]:
+    count = _counts(settings)[1]
+    return partial(
+        reproduce, int(settings.side), settings.rule, settings.noise, settings.seed, count
+    )
+
+
 VIEW = View(
     name="capacity",
     title="Capacity",
     settings=Capacity,
     scene=scene,
+    script=_script,
     main=("load", "side", "noise", "rule"),
     gestures={"cliff": Action("Drag to set the load", _pick)},
     presets=(

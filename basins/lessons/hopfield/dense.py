@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -58,8 +59,12 @@ def contest(key: tuple[float, float, int], size: int) -> Contest:
 _sweep = over_loads(contest)
 
 
+def _degree(settings: Dense) -> float:
+    return EXPONENTIAL if settings.degree == "exp" else float(settings.degree)
+
+
 def scene(settings: Dense) -> Iterator[Scene]:
-    degree = EXPONENTIAL if settings.degree == "exp" else float(settings.degree)
+    degree = _degree(settings)
     size = nearest(COUNTS, settings.patterns)
     for done, progress in _sweep((degree, settings.noise, settings.seed), COUNTS, size):
         yield _picture(done, size, degree, progress)
@@ -117,11 +122,22 @@ def _picture(done: dict[int, Contest], size: int, degree: float, progress: float
     )
 
 
+def reproduce(degree: float, noise: float, seed: int, size: int) -> dict[str, float]:
+    recalled = contest((degree, noise, seed), size).overlaps >= RECALLED
+    return dict(zip(METHODS, recalled.mean(axis=1), strict=True))
+
+
+def _script(settings: Dense) -> partial[dict[str, float]]:
+    size = nearest(COUNTS, settings.patterns)
+    return partial(reproduce, _degree(settings), settings.noise, settings.seed, size)
+
+
 VIEW = View(
     name="dense",
     title="Dense memory",
     settings=Dense,
     scene=scene,
+    script=_script,
     main=("patterns", "degree", "noise"),
     presets=(
         Preset(

@@ -1,7 +1,7 @@
 """The stored patterns and their network: settings, painting, and the pictures that views share."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from typing import TypeVar
 
 import numpy as np
@@ -12,9 +12,11 @@ from basins.figures.marks import Values
 from basins.frames import Frames, lift
 from basins.gestures import stroke
 from basins.lesson import Gesture
+from basins.own_data import WithPicture, own_picture
 from basins.scene import Figure
-from basins.settings import Settings, cells, choice, count
+from basins.settings import cells, choice, count
 from engine.randomness import random
+from engine.scaling import two_tone
 from engine.spins import SpinModel, Spins
 from engine.spins.glyphs import GLYPHS, SIDE, glyph_patterns
 from engine.spins.recall import Kind, identify
@@ -30,7 +32,7 @@ UNTOUCHED, INK, PAPER = range(3)
 
 
 @dataclass(frozen=True)
-class Memories(Settings):
+class Memories(WithPicture):
     family: str = choice("Patterns", "icons", FAMILIES, "Random ones follow when a set runs out.")
     stored: int = count("Patterns stored", 5, 1, MOST_STORED, "How many share the same weights.")
     rule: str = choice("Learning rule", "hebb", RULE_NAMES, "How patterns become weights.")
@@ -48,19 +50,23 @@ class Stored:
 
 
 def stored(settings: Memories) -> Stored:
-    return _stored(settings.family, settings.stored, settings.rule, settings.painted, settings.seed)
+    """A visitor's picture takes the first pattern's place."""
+    shared = {item.name: getattr(settings, item.name) for item in fields(Memories)}
+    return _stored(replace(Memories(**shared), hide=()))
 
 
 @cached
-def _stored(family: str, size: int, rule: str, paint: bytes | None, seed: int) -> Stored:
-    if family == "blank":
+def _stored(settings: Memories) -> Stored:
+    size, known = settings.stored, list(GLYPHS.get(settings.family, ()))
+    names = [known[mu] if mu < len(known) else f"no. {mu + 1}" for mu in range(size)]
+    if settings.family == "blank":
         drawn = np.full((size, UNITS), -1, dtype=np.int8)
     else:
-        drawn = glyph_patterns(family, size, random(seed, "patterns"))
-    patterns = painted_over(drawn, paint)
-    known = list(GLYPHS.get(family, ()))
-    names = [known[mu] if mu < len(known) else f"no. {mu + 1}" for mu in range(size)]
-    return Stored(patterns, names, store(patterns, rule))
+        drawn = glyph_patterns(settings.family, size, random(settings.seed, "patterns"))
+    if (picture := own_picture(settings, SIDE, SIDE)) is not None:
+        drawn[0], names[0] = two_tone(picture).ravel(), "yours"
+    patterns = painted_over(drawn, settings.painted)
+    return Stored(patterns, names, store(patterns, settings.rule))
 
 
 def painted_over(states: Spins, paint: bytes | None) -> Spins:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -49,6 +50,11 @@ def _network(load: float, side: int, seed: int) -> tuple[Spins, SpinModel]:
     return patterns, store(patterns)
 
 
+def _one_run(load: float, temperature: float, side: int, seed: int) -> tuple[Spins, Spins]:
+    patterns, model = _network(load, side, seed)
+    return patterns, held_at(model, patterns[:1], temperature, SWEEPS, random(seed, "heat"))
+
+
 @resumable
 def _simulated(side: int, seed: int) -> Iterator[tuple[Array, float]]:
     """m and q at each temperature and load, shape (2, T, α), and the share done."""
@@ -80,8 +86,7 @@ def _boundaries() -> list[Mark]:
 
 def scene(settings: Phases) -> Iterator[Scene]:
     side, T = int(settings.side), settings.temperature
-    patterns, model = _network(settings.load, side, settings.seed)
-    history = held_at(model, patterns[:1], T, SWEEPS, random(settings.seed, "heat"))
+    patterns, history = _one_run(settings.load, T, side, settings.seed)
     load, (m, q) = len(patterns) / side**2, order_parameters(history)
     theory, trace = retrieval_overlap(load, T), overlaps(history[:, 0], patterns[:1])[:, 0]
     beside = {
@@ -165,11 +170,25 @@ def _pick(settings: Phases, gesture: Gesture) -> Phases:
     return replace(settings, load=round(load, 3), temperature=round(temperature, 2))
 
 
+def reproduce(load: float, temperature: float, side: int, seed: int) -> dict[str, float]:
+    patterns, history = _one_run(load, temperature, side, seed)
+    m, q = order_parameters(history)
+    theory = retrieval_overlap(len(patterns) / side**2, temperature)
+    return {"overlap": m, "frozen": q, "theory": theory}
+
+
+def _script(settings: Phases) -> partial[dict[str, float]]:
+    return partial(
+        reproduce, settings.load, settings.temperature, int(settings.side), settings.seed
+    )
+
+
 VIEW = View(
     name="phases",
     title="Phase diagram",
     settings=Phases,
     scene=scene,
+    script=_script,
     main=("temperature", "load", "side"),
     gestures={"plane": Action("Drag the dot", _pick)},
     presets=(

@@ -1,6 +1,7 @@
 """A damaged cue rolling downhill, flip by flip, to whatever the weights hold."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -28,7 +29,7 @@ from basins.scene import Figure, Readout, Scene, Timeline
 from basins.settings import cells, choice, picked, slider
 from engine.arrays import Array
 from engine.randomness import random
-from engine.spins import SpinModel, Spins
+from engine.spins import SpinModel, Spins, random_spins
 from engine.spins.recall import (
     Descent,
     Kind,
@@ -38,13 +39,15 @@ from engine.spins.recall import (
     mixture,
     overlaps,
 )
+from engine.spins.storage import store
 
 UPDATES = {
-    "units": "One at a time, every flip",
-    "sweeps": "One at a time, by sweeps",
+    "units": "Unit by unit",
+    "sweeps": "Sweep by sweep",
     "together": "All at once",
 }
-SOURCES = {"memory": "The chosen memory", "mixture": "A mixture of the first three"}
+FILLERS = {"random": "Random", "blank": "Blank"}
+SOURCES = {"memory": "A memory", "mixture": "A mixture of three"}
 
 
 @dataclass(frozen=True)
@@ -52,8 +55,13 @@ class Recall(Memories):
     noise: float = slider(
         "Share flipped", 0.3, 0, 1, "Units of the cue that are flipped.", step=0.01
     )
-    mask: float = slider("Share blanked", 0, 0, 1, "Set to −1, from the bottom up.", step=0.01)
-    update: str = choice("Updates", "units", UPDATES, "Asynchronous, or synchronous.")
+    mask: float = slider("Share masked", 0, 0, 1, "Lost, from the bottom up.", step=0.01)
+    filler: str = choice(
+        "Masked units", "random", FILLERS, "Blank is not neutral: it votes for −1."
+    )
+    update: str = choice(
+        "Updates", "units", UPDATES, "The first two are asynchronous, seen at two paces."
+    )
     source: str = choice("Cue made from", "memory", SOURCES, "What the damage is done to.")
     target: int = picked("Cued memory", 0, 0, MOST_STORED - 1, "Click a memory to cue it.")
     scribble: bytes | None = cells("Painted cue", UNITS, 3, "Paint on the cue.")
@@ -63,7 +71,9 @@ def cue_of(settings: Recall) -> Spins:
     patterns = stored(settings).patterns
     clean = mixture(patterns[:3]) if settings.source == "mixture" else patterns[_target(settings)]
     cue = corrupted(clean, settings.noise, random(settings.seed, "noise"))
-    cue[UNITS - round(settings.mask * UNITS) :] = -1
+    masked = np.arange(UNITS) >= UNITS - round(settings.mask * UNITS)
+    guesses = random_spins(UNITS, random(settings.seed, "mask"))
+    cue[masked] = guesses[masked] if settings.filler == "random" else -1
     return painted_over(cue, settings.scribble)
 
 
@@ -201,21 +211,35 @@ def _choose(settings: Recall, gesture: Gesture) -> Recall:
     return replace(settings, target=gesture.handle or 0, source="memory", scribble=None)
 
 
+def reproduce(
+    patterns: Spins, learning: str, cue: Spins, update: str, seed: int
+) -> dict[str, float]:
+    model = store(patterns, learning)
+    descent = descent_from(model, cue, update, seed)
+    return {"energy": float(model.energy(descent.states[-1])), "sweeps": descent.sweeps[-1]}
+
+
+def _script(settings: Recall) -> partial[dict[str, float]]:
+    patterns, cue = stored(settings).patterns, cue_of(settings)
+    return partial(reproduce, patterns, settings.rule, cue, settings.update, settings.seed)
+
+
 VIEW = View(
     name="recall",
     title="Recall",
     settings=Recall,
     scene=scene,
+    script=_script,
     main=("noise", "mask", "stored", "family", "rule"),
     gestures={
         "cue": Action("Paint on it", _scribble),
         "memories": Action("Click one to cue it", _choose, replay=True),
     },
-    after={"family": unpainted},
+    after={"family": unpainted, "picture": unpainted},
     presets=(
         Preset(
             "Half a picture",
-            "The lower half of the cue is blank. The upper half votes, through the weights, on what "
+            "The lower half of the cue is lost. The upper half votes, through the weights, on what "
             "belongs there: the memory is found by its content, not by an address.",
             Recall(noise=0, mask=0.5),
         ),
@@ -252,7 +276,7 @@ VIEW = View(
         Preset(
             "Failure: a 2-cycle",
             "All units update at once, from a cue exactly between the memory and its inverse. Every "
-            "unit flips, and then flips back, for ever. Under More settings, update one at a time.",
+            "unit flips, and then flips back, for ever. Under More settings, go unit by unit.",
             Recall(stored=1, noise=0.5, update="together"),
         ),
     ),

@@ -1,6 +1,7 @@
 """Painting the patterns, and seeing what they do to the weights."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -20,10 +21,11 @@ from basins.lessons.hopfield.memories import (
 )
 from basins.scene import Readout, Scene
 from basins.settings import count
+from engine.spins import Spins
 from engine.spins.dynamics import TIE
 from engine.spins.glyphs import SIDE
 from engine.spins.recall import overlaps
-from engine.spins.storage import aligned_fields
+from engine.spins.storage import aligned_fields, store
 
 # A unit that is −1 and holds, −1 and would flip, +1 and would flip, +1 and holds.
 STABILITY = ("panel", "rival/0.45", "rival", "ink")
@@ -99,11 +101,21 @@ def _pick_row(settings: Weights, gesture: Gesture) -> Weights:
     return replace(settings, unit=int(gesture.end[1]) + 1)
 
 
+def reproduce(patterns: Spins, learning: str) -> dict[str, float]:
+    unstable = aligned_fields(store(patterns, learning), patterns) < -TIE
+    return {"stable": int((~unstable.any(axis=1)).sum()), "flips": int(unstable.sum())}
+
+
+def _script(settings: Weights) -> partial[dict[str, float]]:
+    return partial(reproduce, stored(settings).patterns, settings.rule)
+
+
 VIEW = View(
     name="weights",
     title="Paint and store",
     settings=Weights,
     scene=scene,
+    script=_script,
     main=("unit", "stored", "family", "rule"),
     gestures={
         "memories": Action("Drag to paint; start on ink to erase", _paint),
@@ -111,7 +123,7 @@ VIEW = View(
         "row": Action("Click a unit", _pick_cell),
     },
     buttons={"unpaint": Action("Remove the paint", unpainted)},
-    after={"family": unpainted},
+    after={"family": unpainted, "picture": unpainted},
     presets=(
         Preset(
             "One memory",
