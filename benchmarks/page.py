@@ -15,7 +15,7 @@ from playwright.sync_api import Locator, Page
 
 from basins.catalogue import lessons
 from basins.lesson import View
-from tools.browser import at_rest, chromium, new_page, place, server, visit
+from tools.browser import at_rest, chromium, new_page, place, server, visit, warmed_up
 
 DISPLAY_RATE = 60
 MOST_MOVES = 70
@@ -106,7 +106,7 @@ def main() -> None:
     with server() as address, chromium() as browser:
         page, _ = new_page(browser)
         page.add_init_script(path=Path(__file__).with_name("probe.js"))
-        page.request.get(f"{address}/stage/covers/{list(lessons())[-1]}", timeout=0)  # warmed up
+        warmed_up(address)
         for name in options.lessons:
             began = time.perf_counter()
             page.goto(f"{address}/{name}")

@@ -14,6 +14,8 @@ from urllib.request import ProxyHandler, build_opener
 
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
+from basins.catalogue import lessons
+
 ROOT = Path(__file__).parent.parent
 PROJECTOR: Any = {"width": 1280, "height": 720}
 DASHBOARD = (
@@ -65,6 +67,12 @@ def _wait_until_healthy(address: str, process: subprocess.Popen[bytes]) -> None:
             return
         time.sleep(0.05)
     raise RuntimeError("The dashboard did not start.")
+
+
+def warmed_up(address: str) -> None:
+    """Wait for the server's own warm-up, which would otherwise be timed too."""
+    for name in lessons():
+        build_opener(ProxyHandler({})).open(f"{address}/stage/covers/{name}").close()
 
 
 @contextmanager

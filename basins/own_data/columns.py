@@ -117,7 +117,9 @@ def _dates(texts: list[str]) -> list[Array]:
             if pd.notna(pd.to_datetime(dashed[0], format=form, errors="coerce"))
         ]
         parsed = [pd.to_datetime(dashed, format=form, errors="coerce") for form in first or ["%Y"]]
-    days = [(at.day_of_year - 1 + (at - at.normalize()) / pd.Timedelta(days=1), at) for at in parsed]
+    days = [
+        (at.day_of_year - 1 + (at - at.normalize()) / pd.Timedelta(days=1), at) for at in parsed
+    ]
     return [
         np.asarray(at.year + day / (365 + at.is_leap_year), dtype=np.float64) for day, at in days
     ]

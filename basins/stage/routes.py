@@ -2,6 +2,7 @@
 
 import mimetypes
 from contextlib import suppress
+from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -18,6 +19,7 @@ from basins.own_data.table import MOST_BYTES, DataFileError
 from basins.settings import SettingError
 from basins.stage.covers import cover
 from basins.stage.files import PLOTLY, WEB
+from basins.stage.lanes import Lanes
 from basins.stage.runner import Runner
 from basins.stage.services import SERVICES
 from engine.arrays import EngineError
@@ -30,7 +32,7 @@ def stage_routes(base_path: str = "") -> list[BaseRoute]:
     # Windows may have .js registered as plain text, which browsers refuse as a module.
     mimetypes.add_type("text/javascript", ".js")
     stage = [
-        WebSocketRoute("/scenes/{lesson}", _scenes),
+        WebSocketRoute("/scenes/{lesson}", partial(_scenes, Lanes())),
         Route("/services/{service}", _service, methods=["POST"]),
         Route("/covers/{lesson}", _cover),
         Route("/plotly.min.js", lambda _: FileResponse(PLOTLY)),
@@ -54,7 +56,7 @@ def _is_foreign(connection: HTTPConnection) -> bool:
     return origin is not None and urlsplit(origin).netloc != connection.headers.get("host")
 
 
-async def _scenes(socket: WebSocket) -> None:
+async def _scenes(lanes: Lanes, socket: WebSocket) -> None:
     """One reply to each request."""
     lesson = (await run_in_threadpool(lessons)).get(socket.path_params["lesson"])
     if lesson is None or _is_foreign(socket):
@@ -65,7 +67,7 @@ async def _scenes(socket: WebSocket) -> None:
     with suppress(WebSocketDisconnect):
         while True:
             request = orjson.loads(await socket.receive_text())
-            await socket.send_bytes(await run_in_threadpool(runner.answer, request))
+            await socket.send_bytes(await lanes.answer(runner, request))
 
 
 async def _service(request: Request) -> Response:

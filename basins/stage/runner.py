@@ -67,6 +67,9 @@ class Runner:
         self._sent = {}
         return self._reply(done=True, failure=failure, table=table_summary(self._settings, None))
 
+    def not_yet(self) -> bytes:
+        return self._reply(done=False)
+
     def _begin(self, request: Mapping[str, Any]) -> None:
         refusals = []
         if "file" in request:

@@ -5,9 +5,16 @@ from sklearn.linear_model import BayesianRidge
 
 from engine.feedforward import DataError, Gaussian, Network
 from engine.feedforward.evidence import evidence_rounds, fit
-from engine.feedforward.laplace import NotAMaximumError, laplace, linearised, predictive
+from engine.feedforward.laplace import (
+    GaussianPosterior,
+    NotAMaximumError,
+    laplace,
+    linearised,
+    predictive,
+)
+from engine.grid_posterior import GridPosterior
 from engine.hmc import hmc, leapfrog, split_r_hat
-from engine.objectives import Quadratic
+from engine.objectives import Quadratic, grid
 from engine.synthetic import noisy_sinusoid
 
 ALPHA, BETA = 0.7, 9.0
@@ -119,3 +126,17 @@ def test_more_points_keep_the_first_ones():
     few, many = (noisy_sinusoid(count, 0.1, np.random.default_rng(3), gap=0.2) for count in (5, 50))
     np.testing.assert_array_equal(np.array(few), np.array(many)[:, :5])
     assert np.abs(many[0]).min() >= 0.2
+
+
+def test_the_grid_posterior_of_a_gaussian_has_its_moments_and_its_ellipse():
+    precision = np.array([[2.0, 1.0], [1.0, 1.5]])
+    axis = np.linspace(-7, 7, 281)
+    exact = GridPosterior.of(Quadratic(np.ones(2), 0.0, np.zeros(2), precision), grid(axis, axis))
+    mean, std = exact.moments(exact.weights)
+    np.testing.assert_allclose(
+        [mean, std**2], [np.ones(2), np.diag(np.linalg.inv(precision))], atol=1e-6
+    )
+    gaussian = GaussianPosterior.from_precision(np.ones(2), precision)
+    inside = gaussian.distance(exact.weights) <= gaussian.distance(gaussian.ellipse(0.9)).mean()
+    assert exact.mass[inside].sum() == pytest.approx(0.9, abs=0.003)
+    assert exact.mass[exact.mass >= exact.level(0.9)].sum() == pytest.approx(0.9, abs=0.003)

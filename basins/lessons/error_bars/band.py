@@ -1,6 +1,6 @@
 """The Laplace predictive band, following the points as they are dragged."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -72,13 +72,11 @@ def scene(settings: Band) -> Scene:
     exported, units = predict_at(over_data), given.t_axis.units
     return Scene(
         figures={
-            "band": chart(
-                "Predictive distribution", replace(given.x_axis, title=""), given.t_axis, marks
-            ),
+            "band": chart("Predictive distribution", given.x_axis, given.t_axis, marks),
             "parts": _parts(given, grid, prediction),
         },
         layout="band / parts",
-        rows=(2.35, 1),
+        rows=(2.6, 1),
         readouts={
             "alpha": Readout("Prior precision α", result.alpha[0]),
             "beta": Readout("Noise precision β", result.noise.beta),
@@ -189,7 +187,7 @@ VIEW = View(
             "Failure: confidently wrong",
             "One hidden unit cannot bend twice, and β claims almost no noise. The band only measures "
             "doubt within the model, so it is thin, and most new points miss it.",
-            Band(hidden=1, beta=2000),
+            Band(hidden=1, beta=2000, gap=0),
         ),
         Preset(
             "Failure: samples through the network",

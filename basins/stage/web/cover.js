@@ -27,7 +27,7 @@ export async function mount(parent, { name, title }) {
   const draw = () => {
     if (!node.clientWidth) return;
     const look = Look.of(node, palette);
-    picture.draw(look.dress(figure), {
+    picture.draw(look.dress({ ...figure, captions: [] }), {
       width: node.clientWidth,
       height: node.clientHeight,
       look,

@@ -58,7 +58,9 @@ function axes(figure, shown, look, hidden) {
 }
 
 function legendTrace({ name, sample, colorscale, ends }, before) {
-  const empty = { type: "scatter", x: [null], y: [null], name: plain(name) };
+  const empty = { type: "scatter", x: [null], y: [null], name: `${plain(name)}\u2003` };
+  if (sample?.fill)
+    return { ...empty, mode: "markers", marker: { symbol: "square", size: 30, color: sample.fillcolor } };
   if (sample) return { ...empty, ...sample };
   const colorbar = {
     title: { text: plain(name), side: "right" },

@@ -1,5 +1,8 @@
-// A Plotly 3-D surface. A constant `uirevision` keeps the camera where it was turned to.
-import { element } from "../dom.js";
+// A Plotly 3-D surface. Without a GPU Plotly manages five frames a second, so, as with charts, a
+// canvas stands in for it while things move. Without WebGL there are contours in its place.
+import { element, freshContext } from "../dom.js";
+import { paintTraces } from "./paint.js";
+import { ASPECT, paintSheet, viewThrough } from "./paint-surface.js";
 import { axisStyle, baseLayout, CONFIG, forPlotly, plain, visibleTraces, withPlotly } from "./plotly.js";
 
 let hasWebGl;
@@ -30,26 +33,36 @@ function asContours(figure, frame) {
 
 export class Surface {
   #latest;
-  #drawing = false;
+  #resting = false;
+  #sheetKey = [];
+  #sheet = element("canvas");
   #camera = { eye: { x: 1.15, y: -1.45, z: 0.95 }, center: { x: 0, y: 0, z: -0.18 } };
 
   constructor(parent) {
-    this.plot = element("div", { class: "plot" });
-    parent.append(this.plot);
+    Object.assign(this, { parent, plot: element("div", { class: "plot solid" }), canvas: element("canvas") });
+    parent.append(this.plot, this.canvas);
+    hasWebGl ??= Boolean(element("canvas").getContext("webgl"));
   }
 
-  // Slow without a GPU, so it skips to the newest frame and leaves the other figures their share.
-  async draw(figure, frame) {
+  draw(figure, frame) {
+    const first = !this.#latest;
     this.#latest = [figure, frame];
-    if (this.#drawing) return;
-    this.#drawing = true;
-    while (this.#latest) {
-      const [next, began] = [this.#latest, performance.now()];
-      this.#latest = null;
-      await withPlotly((Plotly) => this.#react(Plotly, ...next));
-      await new Promise((resume) => setTimeout(resume, Math.min(performance.now() - began, 100)));
-    }
-    this.#drawing = false;
+    this.#resting = false;
+    if (!hasWebGl) return withPlotly((Plotly) => Plotly.react(this.plot, ...asContours(figure, frame), CONFIG));
+    this.parent.classList.add("moving");
+    this.#paint(figure, frame);
+    if (first) this.rest(); // so that it can be turned even if a timeline is playing
+  }
+
+  async rest() {
+    if (this.#resting || !this.#latest || !hasWebGl) return;
+    this.#resting = true;
+    await withPlotly((Plotly) => this.#latest && this.#react(Plotly, ...this.#latest));
+    if (this.#resting) this.parent.classList.remove("moving");
+    if (this.following || !this.plot.on) return;
+    this.following = true;
+    const turned = (change) => (this.#camera = change["scene.camera"] ?? this.#camera);
+    for (const event of ["plotly_relayouting", "plotly_relayout"]) this.plot.on(event, turned);
   }
 
   dispose() {
@@ -57,9 +70,32 @@ export class Surface {
     withPlotly((Plotly) => Plotly.purge(this.plot));
   }
 
+  #paint(figure, frame) {
+    const { width, height, look, hidden } = frame;
+    const [sheet, ...paths] = visibleTraces(figure, hidden);
+    const see = viewThrough(this.#camera, figure.layout, frame);
+    const key = [sheet.z, this.#camera, look, width, height];
+    if (key.some((part, index) => part !== this.#sheetKey[index])) {
+      this.#sheetKey = key;
+      paintSheet(freshContext(this.#sheet, width, height), sheet, figure.layout, see, look);
+    }
+    const context = freshContext(this.canvas, width, height);
+    context.drawImage(this.#sheet, 0, 0, width, height);
+    const flat = paths.map(({ x, y, z, ...style }) => {
+      const seen = Array.from(x, (at, index) => see(at, y[index], z[index]));
+      const line = style.line && { ...style.line, width: style.line.width / 2 };
+      return { ...style, line, x: seen.map(([across]) => across), y: seen.map(([, down]) => down) };
+    });
+    const asPixels = (value) => value;
+    paintTraces(
+      context,
+      flat,
+      { x: asPixels, y: asPixels, box: { left: 0, top: 0, right: width, bottom: height } },
+      look,
+    );
+  }
+
   #react(Plotly, figure, frame) {
-    hasWebGl ??= Boolean(document.createElement("canvas").getContext("webgl"));
-    if (!hasWebGl) return Plotly.react(this.plot, ...asContours(figure, frame), CONFIG);
     const axes = Object.entries(figure.layout).map(([name, spec]) => [
       name,
       { ...axisStyle(spec, frame.look), showspikes: false, nticks: 5 },
@@ -67,7 +103,8 @@ export class Surface {
     const scene = {
       ...Object.fromEntries(axes),
       camera: structuredClone(this.#camera),
-      aspectratio: { x: 1, y: 1, z: 0.65 },
+      aspectratio: ASPECT,
+      dragmode: "turntable",
     };
     const layout = { ...baseLayout(frame), scene, hovermode: false, margin: { l: 0, r: 0, t: 0, b: 0 } };
     return Plotly.react(this.plot, visibleTraces(figure, frame.hidden).map(forPlotly), layout, CONFIG);

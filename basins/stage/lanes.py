@@ -1,0 +1,47 @@
+"""Shares the processor among visitors, so that one's long run never holds up another's slider."""
+
+import asyncio
+from collections.abc import Mapping
+from typing import Any
+
+from starlette.concurrency import run_in_threadpool
+
+from basins.stage.runner import Runner
+
+TURN_SECONDS = 0.1
+
+
+class Lanes:
+    """Python runs one thread at a time, so more threads than this only get in each other's way."""
+
+    def __init__(self) -> None:
+        self._changes = asyncio.Semaphore(2)
+        self._long_runs = asyncio.Semaphore(1)
+        self._unanswered = 0
+
+    async def answer(self, runner: Runner, request: Mapping[str, Any]) -> bytes:
+        if "file" in request:  # reading one can take seconds, which no lane should wait for
+            return await run_in_threadpool(runner.answer, request)
+        if request.get("more"):
+            return await self._continue(runner, request)
+        self._unanswered += 1
+        try:
+            async with self._changes:
+                crowded = {"quick": True} if self._unanswered > 1 else {}
+                return await run_in_threadpool(runner.answer, {**request, **crowded})
+        finally:
+            self._unanswered -= 1
+
+    async def _continue(self, runner: Runner, request: Mapping[str, Any]) -> bytes:
+        """A visitor who gets no turn is told so promptly, which leaves them free to change something."""
+        try:
+            async with asyncio.timeout(TURN_SECONDS):
+                while self._unanswered > 1:
+                    await asyncio.sleep(TURN_SECONDS / 10)
+                await self._long_runs.acquire()
+        except TimeoutError:
+            return runner.not_yet()
+        try:
+            return await run_in_threadpool(runner.answer, request)
+        finally:
+            self._long_runs.release()
