@@ -56,13 +56,18 @@ def one_of_k(labels: Integers, classes: int) -> Array:
     return targets
 
 
+def even_square(index: Integers, start: Array) -> Array:
+    """Points of (0, 1)², shape (N, 2), that leave no wide gap however many are taken."""
+    plastic = 1.324717957244746  # to the square what the golden ratio is to the line
+    return (start + index[:, None] / np.array([plastic, plastic**2])) % 1.0
+
+
 def _draws(
     count: int, noise: float, rng: np.random.Generator, classes: int
 ) -> tuple[Integers, Array, Array, Array]:
     """Labels, two coordinates that cover (0, 1)² evenly within each class, and the jitter."""
     turn, labels = np.divmod(np.arange(count), classes)
-    plastic = 1.324717957244746  # to the square what the golden ratio is to the line
-    u, v = ((rng.random((classes, 2))[labels] + turn[:, None] / [plastic, plastic**2]) % 1.0).T
+    u, v = even_square(turn, rng.random((classes, 2))[labels]).T
     return labels, u, v, noise * rng.standard_normal((count, 2))
 
 
