@@ -67,3 +67,12 @@ def total_variation(p: Array, q: Array) -> Array:
     """½ Σ |p − q| over the last axis: the most that p and q differ on any event."""
     distance: Array = 0.5 * np.abs(p - q).sum(axis=-1)
     return distance
+
+
+def typical_states(law: Array, count: int) -> Spins:
+    """States at evenly spaced quantiles of laws (..., 2^N): a sample with no noise, (..., count, N)."""
+    rows = law.reshape(-1, law.shape[-1])
+    # Each law adds up to 1, so one running total serves them all.
+    quantiles = (np.arange(len(rows) * count) + 0.5) / count
+    index = np.searchsorted(rows.cumsum(), quantiles) % rows.shape[1]
+    return all_states(rows.shape[1].bit_length() - 1)[index.reshape(*law.shape[:-1], count)]
