@@ -25,7 +25,7 @@ from engine.spins import SpinModel, Spins, all_states, boltzmann_distribution, r
 from engine.spins.transitions import after_sweeps, mixing_time, sweep_matrix
 
 CHAINS, DRAWN = 100, 20  # from each start
-TEMPERATURES = np.geomspace(0.1, 10, 31)
+TEMPERATURES = np.geomspace(0.1, 10, 21)
 LONGEST = 1e9
 
 
