@@ -44,7 +44,7 @@ export class Images {
       if (cell >= RULED_FROM_PIXELS) rule(x, y, look.colour("paper/0.5"), Array(rows).keys(), Array(columns).keys());
       rule(x, y, look.colours.muted, dividers, dividers);
       if (index === framed) outline(look.colours.focus, 4 * look.zoom, x - 2, y - 2, across + 4, down + 4);
-      else outline(look.colours.grid, 1, x - 0.5, y - 0.5, across + 1, down + 1);
+      else outline(look.colour("muted/0.45"), 1, x - 0.5, y - 0.5, across + 1, down + 1);
       context.fillStyle = look.colours.ink;
       captions[index]?.split("\n").forEach((line, row) => {
         context.fillText(line, x + across / 2, y + down + (0.3 + 1.15 * row) * look.type, pitch - 4);
@@ -75,11 +75,12 @@ export class Images {
 
 function arrange({ levels, columns: fixed }, [rows, columns], [width, height], caption, look) {
   const count = levels.length;
-  const gap = (count > 24 ? 4 : 10) * look.zoom;
+  const gap = (count > 64 ? 4 : count > 24 ? 7 : 10) * look.zoom;
   const cellFor = (across) =>
     Math.min((width / across - gap) / columns, (height / Math.ceil(count / across) - gap - caption) / rows);
   const options = Array.from({ length: count }, (_, index) => index + 1);
-  const across = fixed ?? options.reduce((best, option) => (cellFor(option) >= cellFor(best) ? option : best));
+  const widest = options.reduce((best, option) => (cellFor(option) >= cellFor(best) ? option : best));
+  const across = fixed ?? Math.ceil(count / Math.ceil(count / widest)); // as many rows, evenly filled
   const cell = Math.max(0.05, cellFor(across));
   const pitch = caption ? Math.min(width / across, cell * columns + 7 * look.type) : cell * columns + gap;
   const drop = cell * rows + gap + caption;
