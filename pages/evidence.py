@@ -47,7 +47,7 @@ LOOP = Notes(
     the picture and the noise's standard deviation are in the table's units.
     """,
     (
-        "Rewind, and step through the first two rounds. When does the overfitting go?",
+        "Rewind, and step through the first two rounds. When does the band become honest?",
         "Sweep the starting α. The first steps change completely; does the last?",
         "Raise the true noise, and watch β follow it while bars sink below the line.",
     ),
@@ -199,7 +199,7 @@ CLASSIFIER = Notes(
             r"\alpha = \frac{\gamma}{\mathbf w_\text{MAP}^\mathsf T \mathbf w_\text{MAP}}",
             reestimate,
             now=r"\gamma = <<gamma>>, \quad \alpha = <<chosen_alpha>>",
-            erratum="Fig. 5.22 starts from α = 0, where A may be singular. Netlab starts from 0.01, and this loop from 0.3.",
+            erratum="Fig. 5.22 starts from α = 0, where A may be singular. This loop starts from 0.3.",
         ),
     ),
 )
@@ -207,10 +207,10 @@ CLASSIFIER = Notes(
 MODERATED = Notes(
     """
     The left map uses the most probable weights alone, and is confident even where it has seen no
-    data. The right map averages the output over the posterior. The shading is the probability
+    data. The middle map averages the output over the posterior. The shading is the probability
     of the blue class.
 
-    The lower chart shows that average at the probe. Doubt about the weights makes the activation
+    The third chart shows that average at the probe. Doubt about the weights makes the activation
     *a* a Gaussian. The sigmoid is flat on the far side of it and steep on the side nearer 0, so the
     average lies closer to ½ than the output at the centre does.
 

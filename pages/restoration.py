@@ -85,7 +85,7 @@ MARGINALS = Notes(
     boundaries slowly, and so short a run understates the doubt.
     """,
     (
-        "Raise the noise with η held still, then press Match η. Watch the points return to the diagonal.",
+        "Raise the noise with η held still, then press Match η. How close to the diagonal do the points come?",
         "Tear out a large patch across an outline. Where does the doubt go?",
     ),
     (

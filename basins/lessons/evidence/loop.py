@@ -135,7 +135,7 @@ VIEW = View(
         Preset(
             "From too stiff a start",
             "The first fit is nearly straight. Its few weights are large for such a prior, so α falls, "
-            "and the loop reaches the same answer as it does from an overfitted start.",
+            "and the loop reaches the same answer as it does from an overconfident start.",
             Loop(alpha=3, beta=5),
         ),
         Preset(

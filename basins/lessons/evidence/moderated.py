@@ -33,8 +33,8 @@ A = np.linspace(-12, 12, 241)
 
 @dataclass(frozen=True)
 class Moderated(Classes):
-    across: float = slider("Probe x₁", -1.5, -REACH, REACH, PROBE_HELP, step=0.05)
-    up: float = slider("Probe x₂", -2.8, -REACH, REACH, PROBE_HELP, step=0.05)
+    across: float = slider("Probe x₁", -2.6, -REACH, REACH, PROBE_HELP, step=0.05)
+    up: float = slider("Probe x₂", -2.3, -REACH, REACH, PROBE_HELP, step=0.05)
 
 
 @cached
@@ -73,14 +73,13 @@ def scene(settings: Moderated) -> Iterator[Scene]:
                 "moderated": chart("Moderated", across, up, [*moderated_map, probe]),
                 "probe": _at_the_probe(here),
             },
-            layout="plain moderated / probe probe",
-            rows=(2.1, 1),
+            columns=(1, 1, 0.9),
             readouts={
                 "plug_in": Readout("Most probable", here.plug_in[0], 3, colour="extra"),
                 "moderated": Readout("Moderated", here.moderated[0], 3, colour="fit"),
                 "integrated": Readout("Exact integral", here.integrated[0], 3, colour="truth"),
-                "plain_error": Readout("Held-out NLL, most probable", plain_error, 3),
-                "error": Readout("and moderated", error, 3),
+                "plain_error": Readout("Held-out NLL", plain_error, 3),
+                "error": Readout("when moderated", error, 3),
                 "a": Readout("Activation", here.mean[0], shown=False),
                 "variance": Readout("Its variance", here.variance[0], shown=False),
                 "kappa": Readout("κ", here.kappa[0], shown=False),
@@ -105,7 +104,7 @@ def _at_the_probe(here: UncertainActivation) -> Figure:
         [
             band(A, 0 * A, height, "p(a), scaled", "focus/0.4"),
             line(A, expit(A), "σ(a)", "ink"),
-            rule("Exact integral", "truth", y=here.integrated[0]),
+            rule("Exact", "truth", y=here.integrated[0]),
             points(mean, here.plug_in, "Most probable", "extra", size=14, symbol="diamond"),
             points(mean, here.moderated, "Moderated", "fit", size=14),
         ],
@@ -147,7 +146,7 @@ VIEW = View(
         ),
         Preset(
             "Failure: no better on new points",
-            "Compare the two held-out errors. New points fall where the old ones did, and the network was not "
+            "Compare the two held-out NLLs. New points fall where the old ones did, and the network was not "
             "overconfident there. On most seeds moderation loses a little.",
             Moderated(problem="ripley", size=250, across=0, up=1),
         ),

@@ -50,7 +50,7 @@ def estimates(model: SpinModel, samples: Spins) -> Iterator[Array]:
 
 
 def marginal_picture(marginals: Any, title: str = "Posterior marginals") -> Figure:
-    scale = ("panel", "sky", "ink")
+    scale = ("panel", "rival", "ink")
     return images(title, marginals, scale, (0, 1), name="p(ink)")
 
 

@@ -25,7 +25,7 @@ METHODS = {  # name: label, colour, dash
 }
 AT_ONCE = 64**2  # pixels that are few enough for every method to finish within one redraw
 REPLAY_CELLS = 1_200_000  # what one picture's frames may add up to
-WRONG = key("Wrong pixel", "focus")
+WRONG = key("Wrong pixel", "rival")
 PENDING = "…"
 
 
@@ -141,7 +141,7 @@ def result_picture(
     if not marked:
         return images(title, pictures, keys=keys)
     flagged = lift(lambda s: np.where(s == clean, s, np.float32(3)), pictures)
-    return images(title, flagged, ("panel", "ink", "focus"), (-1, 3), keys=keys)
+    return images(title, flagged, ("panel", "ink", "rival"), (-1, 3), keys=keys)
 
 
 def method_pictures(
