@@ -84,7 +84,8 @@ def descend(
     state = optimiser.init(objective, np.array(start, dtype=np.float64))
     if not math.isfinite(state.value):
         raise EngineError("The error is not finite at the starting weights.")
-    ceiling = DIVERGED_BEYOND * max(1.0, abs(float(state.value)))
+    first = float(state.value)
+    ceiling = DIVERGED_BEYOND * max(1.0, abs(first))
     history = [(state.w, state.value, state.evaluations)]
     stop = Stop.RUNNING
     while stop is Stop.RUNNING:
@@ -92,7 +93,8 @@ def descend(
         with np.errstate(over="ignore", invalid="ignore", divide="ignore"):
             for _ in range(every):
                 slope = math.sqrt(state.gradient @ state.gradient)
-                if slope <= tolerance * max(1.0, abs(float(state.value))):
+                # A diverging error outgrows its gradient, so it must not loosen the tolerance.
+                if slope <= tolerance * max(1.0, abs(min(float(state.value), first))):
                     stop = Stop.CONVERGED
                 elif len(history) > steps:
                     stop = Stop.OUT_OF_STEPS

@@ -68,6 +68,11 @@ def test_learning_rate_times_weight_decay_above_two_is_reported_as_divergence():
     assert minimise(WeightDecay(10.0), GradientDescent(0.3), np.ones(3), 500).stop is Stop.DIVERGED
 
 
+def test_a_loose_tolerance_does_not_mistake_divergence_for_convergence():
+    run = minimise(BOWL, GradientDescent(1.0), np.ones(2), 500, tolerance=1e-3)
+    assert run.stop is Stop.DIVERGED
+
+
 def test_the_first_step_of_adam_is_the_learning_rate_in_every_weight():
     np.testing.assert_allclose(minimise(BOWL, Adam(0.1), np.ones(2), 1).final, 0.9)
 
