@@ -31,7 +31,7 @@ def surface(
         "showscale": False,
         "hoverinfo": "skip",
         "contours": {"z": relief, "x": {"highlight": False}, "y": {"highlight": False}},
-        "lighting": {"ambient": 0.75, "diffuse": 0.5, "specular": 0.05},
+        "lighting": {"ambient": 0.85, "diffuse": 0.4, "specular": 0.05},
     }
     data = [sheet, *paths]
     names = {path["name"]: path["line"] for path in data[1:] if path["name"]}
@@ -59,3 +59,9 @@ def path_3d(
 ) -> Mark:
     flat = line(x, y, name, colour, width=7, dash=dash, upto=upto)
     return flat | {"type": "scatter3d", "z": z, "hoverinfo": "skip"}
+
+
+def points_3d(x: Values, y: Values, z: Values, name: str = "", colour: str = "fit") -> Mark:
+    """Balls. Each coordinate has shape (balls,)."""
+    marker = {"color": theme.colour(colour), "size": 7}
+    return path_3d(x, y, z, name, colour) | {"mode": "markers", "marker": marker}
