@@ -16,9 +16,13 @@ export class GraphEditor {
       this.input.value = this.input.defaultValue; // until the scene confirms the new one
       report({ ...this.#target, column: 0, text });
     };
+    // The picture around it would take presses and keys for gestures of its own.
     const handlers = {
       onpointerdown: (event) => event.stopPropagation(),
-      onkeydown: ({ key }) => key === "Escape" && close(),
+      onkeydown: (event) => {
+        event.stopPropagation();
+        if (event.key === "Escape") close();
+      },
     };
     const shut = button("×", close, { "aria-label": "Close", style: "padding:0 0.4em" });
     this.node = element("div", { style: CARD, hidden: true, ...handlers }, this.label, this.input, shut);
