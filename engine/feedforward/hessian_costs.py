@@ -30,6 +30,7 @@ def product_cost(network: Network, points: int, directions: int = 1) -> int:
 
 
 def outer_product_cost(network: Network, points: int) -> int:
+    """(5.84) summed as it is written, with the gradient that comes with it."""
     seeded = _sweeps(network, points, forwards=0, backwards=1, gradients=1)
     products = points * network.size**2
     return gradient_cost(network, points) + network.outputs * (seeded + products)

@@ -11,6 +11,7 @@ from engine.feedforward import (
     DataError,
     Gaussian,
     Network,
+    gauss_newton,
     hessian_costs,
     hessians,
     weight_jacobian,
@@ -179,6 +180,7 @@ def test_costs_match_a_tally_of_the_products_really_taken(shape, monkeypatch):
     counted(Dense, "gradient", lambda _: POINTS)
     counted(Dense, "gradient_by_point", lambda _: 1)
     counted(hessians, "_sum_over_points", lambda _: POINTS)
+    monkeypatch.setattr(gauss_newton, "suits_blocks", lambda _: False)
     error, w = case(shape)
     network, layers = error.network, error.network.layers
     # Two products are written out with `@`, where the tally cannot see them.
