@@ -119,7 +119,7 @@ BARS = Notes(
             "The band shows the second term of the predictive variance.",
             r"\sigma^2(x) = \beta^{-1} + \mathbf g^\mathsf T \mathbf A^{-1} \mathbf g",
             predictive,
-            now=r"\sqrt{\mathbf g^\mathsf T \mathbf A^{-1} \mathbf g} = <<centre>> \text{ at } x = 0",
+            now=r"\sqrt{\mathbf g^\mathsf T \mathbf A^{-1} \mathbf g} = <<centre>> \text{ in the middle}",
         ),
         OUTER_PRODUCT,
     ),

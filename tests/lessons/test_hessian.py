@@ -12,8 +12,8 @@ from basins.lessons.hessian.compare import Compare
 from basins.lessons.hessian.inverse import Inverse
 from basins.lessons.hessian.product import Product
 from basins.lessons.hessian.pruning import Pruning
-from basins.lessons.hessian.retraining import Retraining
-from basins.lessons.hessian.training import GRID, data, edit
+from basins.lessons.hessian.retraining import Retraining, point_at
+from basins.lessons.hessian.training import data, edit
 from basins.settings import SettingError
 
 PRESETS = {preset.title: preset.settings for view in LESSON.views for preset in view.presets}
@@ -64,7 +64,7 @@ def test_a_tiny_step_ruins_differences_of_values_but_not_of_gradients():
 def test_the_diagonal_is_too_sure_away_from_the_data_and_the_others_are_not(settings):
     for scene in scenes(settings):
         std = scene.results["std"]
-        away = np.isin(GRID, GRID[[0, 50, -1]])
+        away = [0, len(std["x"]) // 2, -1]
         assert (std["diagonal"] / std["exact"])[away].mean() < 0.6
         assert 0.7 < np.median(std["outer"] / std["exact"]) < 1.4
         assert abs(scene.value("outer") - 1) > 0.05
@@ -141,13 +141,13 @@ def test_in_a_flat_valley_the_step_is_worse_than_none():
 
 
 def test_a_drag_moves_the_point_that_was_pressed():
-    x, t = data(Retraining())
+    x, t = data(Retraining()).x, data(Retraining()).t
     drag = Gesture(np.array([[x[4], t[4]], [0.0, t[4] + 0.5]]), handle=4)
     moved = LESSON.view_of(Retraining()).gestures["fit"].apply(Retraining(), drag)
-    assert (moved.shift, np.abs(x - moved.place).argmin()) == (0.5, 4)
+    assert (moved.shift, point_at(x, moved.place)) == (0.5, 4)
 
 
 def test_the_last_point_cannot_be_deleted_and_no_data_is_a_sentence():
-    assert edit(Bars(size=1), Gesture(handle=0, remove=True)) == Bars(size=1)
+    assert len(edit(Bars(size=1), Gesture(handle=0, remove=True)).points) == 1
     with pytest.raises(SettingError, match="no data"):
         LESSON.final(Bars(points=()))

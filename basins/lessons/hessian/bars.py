@@ -1,18 +1,28 @@
 """What each Hessian does to the Laplace error bars."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
-from basins.figures import Axis, band, chart, line, lines
+from basins.figures import band, chart, line, lines
 from basins.gestures import EDIT_POINTS
 from basins.lesson import Action, Preset, View
 from basins.lessons.hessian.routes import ROUTES, Route, Routes, four_hessians
-from basins.lessons.hessian.training import GRID, REGENERATE, T_AXIS, X_AXIS, Trained, edit, trained
+from basins.lessons.hessian.training import (
+    REGENERATE,
+    Trained,
+    data,
+    edit,
+    script_arguments,
+    train,
+    trained,
+)
 from basins.scene import Figure, Readout, Scene
 from basins.settings import count, slider
 from engine.arrays import Array
 from engine.feedforward import DataError, Gaussian
+from engine.feedforward.hessians import block_hessian
 from engine.feedforward.laplace import GaussianPosterior, NotAMaximumError, predictive
 from engine.gaussian import deviations_holding
 
@@ -40,12 +50,15 @@ def weight_std(
 
 def scene(settings: Bars) -> Scene:
     fit = trained(settings)
+    grid, scale = fit.given.grid, fit.given.scale
     w = fit.history[min(settings.steps, len(fit.history) - 1)]
     hessians = four_hessians(fit.error, w, settings.epsilon, settings.differences)
-    stds = np.array([weight_std(fit.error, w, h, fit.decay, settings.beta, GRID) for h in hessians])
+    stds = np.array([weight_std(fit.error, w, h, fit.decay, settings.beta, grid) for h in hessians])
     mean, ratios = fit.curves(w), stds / stds[0]
     worst = np.take_along_axis(ratios, np.abs(np.log(ratios)).argmax(axis=1)[:, None], 1)[:, 0]
-    readouts = {"centre": Readout("Exact σ at x = 0", stds[0, len(GRID) // 2], colour="truth")}
+    readouts = {
+        "centre": Readout("Exact σ in the middle", scale * stds[0, len(grid) // 2], colour="truth")
+    }
     readouts |= {
         route.name: Readout(f"{route.title}: worst ratio", ratio, 2, colour=route.colour)
         for route, ratio in zip(ROUTES[1:], worst[1:], strict=True)
@@ -58,22 +71,27 @@ def scene(settings: Bars) -> Scene:
         layout="exact diagonal / outer differences",
         readouts=readouts,
         message=_message(ratios),
-        results={"std": {"x": GRID} | {r.name: s for r, s in zip(ROUTES, stds, strict=True)}},
+        data=fit.given.own,
+        results={
+            "std": {"x": fit.given.x_axis.shown(grid)}
+            | {r.name: scale * s for r, s in zip(ROUTES, stds, strict=True)}
+        },
     )
 
 
 def _panel(route: Route, fit: Trained, mean: Array, std: Array, exact: Array) -> Figure:
     edges = mean + REACH * np.array([-exact, exact])
+    given, grid = fit.given, fit.given.grid
     lower_row = route in ROUTES[2:]
     return chart(
         route.title + (": no Gaussian fits" if np.isnan(std).any() else ""),
-        X_AXIS if lower_row else Axis("", X_AXIS.limits),
-        T_AXIS,
+        given.x_axis if lower_row else replace(given.x_axis, title=""),
+        given.t_axis,
         [
-            band(GRID, mean - REACH * std, mean + REACH * std, "95%", f"{route.colour}/0.4"),
-            lines(GRID, edges, "Exact", "truth", width=2, dash="dash"),
-            line(GRID, mean, colour="ink", width=1.5),
-            fit.data_mark(7),
+            band(grid, mean - REACH * std, mean + REACH * std, "95%", f"{route.colour}/0.4"),
+            lines(grid, edges, "Exact", "truth", width=2, dash="dash"),
+            line(grid, mean, colour="ink", width=1.5),
+            *given.marks(7),
         ],
     )
 
@@ -96,6 +114,29 @@ def _message(ratios: Array) -> str:
     )
 
 
+def reproduce(
+    x: Array,
+    t: Array,
+    hidden: int,
+    decay: float,
+    seed: int,
+    steps: int,
+    beta: float,
+    middle: float,
+    scale: float,
+) -> dict[str, float]:
+    error, history = train(x, t, hidden, decay, seed)
+    w = history[min(steps, len(history) - 1)]
+    std = weight_std(error, w, block_hessian(error, w), decay, beta, np.array([middle]))
+    return {"centre": scale * std[0]}
+
+
+def _script(settings: Bars) -> partial[dict[str, float]]:
+    given = data(settings)
+    place = {"middle": given.grid[len(given.grid) // 2], "scale": given.scale}
+    return partial(reproduce, **script_arguments(settings, "steps", "beta"), **place)
+
+
 VIEW = View(
     name="bars",
     title="Error bars",
@@ -104,6 +145,7 @@ VIEW = View(
     main=("decay", "hidden", "gap", "steps", "epsilon"),
     gestures={route.name: Action(EDIT_POINTS, edit) for route in ROUTES},
     after=REGENERATE,
+    script=_script,
     presets=(
         Preset(
             "Failure: the diagonal is overconfident",

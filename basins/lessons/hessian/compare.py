@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,11 +12,12 @@ from basins.figures import Axis, chart, images, line, points, rule, span
 from basins.frames import Frames, keyframes, lift
 from basins.lesson import Preset, View
 from basins.lessons.hessian.routes import ROUTES, Routes, four_hessians
-from basins.lessons.hessian.training import REGENERATE, Trained, trained
+from basins.lessons.hessian.training import REGENERATE, Trained, script_arguments, train, trained
 from basins.scene import Figure, Readout, Scene, Timeline
 from basins.settings import choice
 from engine.arrays import Array, Integers
 from engine.feedforward import hessian_costs
+from engine.feedforward.generalisation import rms_error
 from engine.feedforward.hessians import relative_error
 
 ROUNDING = 1e-9  # an eigenvalue nearer to zero than this share of the largest has no sure sign
@@ -78,7 +80,7 @@ def _scene(settings: Compare, fit: Trained, survey: Survey, progress: float) -> 
     spectra = np.linalg.eigvalsh(hessians)[..., ::-1]
     exact = spectra[:, 0]
     negative = (exact < -ROUNDING * np.abs(exact).max(axis=-1, keepdims=True)).sum(axis=-1)
-    misses = np.sqrt(2 * fit.error.value(fit.history) / len(fit.error.x))
+    misses = fit.given.scale * rms_error(fit.error.network, fit.history, fit.given.x, fit.given.t)
     readouts = {
         route.name: Readout(
             f"{route.title}: error", moving(errors[:, index], glide=False), colour=route.colour
@@ -105,6 +107,7 @@ def _scene(settings: Compare, fit: Trained, survey: Survey, progress: float) -> 
         message=moving(messages, glide=False),
         timeline=Timeline("Training step", survey.steps, seconds=9) if replay else None,
         progress=progress,
+        data=fit.given.own,
         results={"hessians": {r.name: h for r, h in zip(ROUTES, hessians[-1], strict=True)}},
     )
 
@@ -197,6 +200,19 @@ def _message(errors: Array, negative: int) -> str:
     )
 
 
+def reproduce(
+    x: Array, t: Array, hidden: int, decay: float, seed: int, epsilon: float, differences: str
+) -> dict[str, float]:
+    error, history = train(x, t, hidden, decay, seed)
+    exact, *others = four_hessians(error, history[-1], epsilon, differences)
+    names = ("diagonal", "outer", "differences")
+    return {name: relative_error(h, exact) for name, h in zip(names, others, strict=True)}
+
+
+def _script(settings: Compare) -> partial[dict[str, float]]:
+    return partial(reproduce, **script_arguments(settings, "epsilon", "differences"))
+
+
 VIEW = View(
     name="compare",
     title="Four Hessians",
@@ -204,6 +220,7 @@ VIEW = View(
     scene=scene,
     main=("decay", "hidden", "epsilon", "differences", "show"),
     after=REGENERATE,
+    script=_script,
     presets=(
         Preset(
             "What each one misses",

@@ -1,6 +1,7 @@
 """The inverse Hessian, built one data point at a time by the Woodbury identity."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -10,13 +11,13 @@ from basins.frames import Frames, keyframes
 from basins.gestures import EDIT_POINTS
 from basins.lesson import Action, Preset, View
 from basins.lessons.hessian.training import (
-    GRID,
     REGENERATE,
-    T_AXIS,
-    X_AXIS,
     Trained,
     Training,
+    data,
     edit,
+    script_arguments,
+    train,
     trained,
 )
 from basins.scene import Figure, Readout, Scene, Timeline
@@ -67,7 +68,7 @@ def scene(settings: Inverse) -> Scene:
     inverses = sequential_inverses(b, settings.alpha)[added]
     direct = direct_inverse(b, settings.alpha)
     rounding = relative_error(inverses[-1], direct)
-    g = weight_jacobian(fit.error.network, fit.w, GRID)[:, 0]
+    g = weight_jacobian(fit.error.network, fit.w, fit.given.grid)[:, 0]
     variances = np.vecdot(g @ np.array([*inverses, direct]), g) / settings.beta
     # Rounding can leave a variance below zero, and a tiny α one far beyond the picture.
     reaches = np.minimum(REACH * np.sqrt(np.maximum(variances, 0)), 50)
@@ -83,12 +84,15 @@ def scene(settings: Inverse) -> Scene:
         readouts={
             "added": Readout("Points added", Frames(added), colour="focus"),
             "mean_std": Readout(
-                "Mean σ at the data", Frames(_mean_std(inverses, b, settings.beta)), colour="fit"
+                "Mean σ at the data",
+                Frames(fit.given.scale * _mean_std(inverses, b, settings.beta)),
+                colour="fit",
             ),
             "rounding": Readout("Final error, against direct", rounding, colour="truth"),
         },
         message=Frames([_message(count, len(b), rounding) for count in added]),
         timeline=Timeline("Points added", added, seconds=10),
+        data=fit.given.own,
         results={"inverse": {"sequential": inverses[-1], "direct": direct}},
     )
 
@@ -99,25 +103,27 @@ def _mean_std(inverses: Array, b: Array, beta: float) -> Array:
 
 def _band(fit: Trained, sequence: Integers, added: Integers, reaches: Array) -> Figure:
     mean, (*so_far, direct) = fit.curves(fit.w), reaches
-    x, t = fit.error.x[:, 0], fit.error.t[:, 0]
+    x, t, grid = fit.given.x, fit.given.t, fit.given.grid
     is_in = np.argsort(sequence) < added[:, None]
+    size = 8 if fit.given.own else 12
     newest = sequence[added - 1]
     return chart(
         "Error bars from the inverse so far",
-        X_AXIS,
-        T_AXIS,
+        fit.given.x_axis,
+        fit.given.t_axis,
         [
             band(
-                GRID,
+                grid,
                 Frames(mean - np.array(so_far), glide=True),
                 Frames(mean + np.array(so_far), glide=True),
                 "Woodbury, 95%",
                 "fit/0.3",
             ),
-            lines(GRID, [mean - direct, mean + direct], "Direct", "truth", width=2, dash="dash"),
-            line(GRID, mean),
-            points(x, t, "To come", "muted", size=9, symbol="circle-open", handles=True),
-            points(x, Frames(np.where(is_in, t, np.nan)), "Added", size=12),
+            lines(grid, [mean - direct, mean + direct], "Direct", "truth", width=2, dash="dash"),
+            line(grid, mean),
+            *fit.given.marks()[:-1],
+            points(x, t, "To come", "muted", size=size - 3, symbol="circle-open", handles=True),
+            points(x, Frames(np.where(is_in, t, np.nan)), "Added", size=size),
             points(
                 Frames(x[newest]),
                 Frames(np.where(added > 0, t[newest], np.nan)),
@@ -175,6 +181,31 @@ def _message(added: int, total: int, rounding: float) -> str:
     )
 
 
+def reproduce(
+    x: Array,
+    t: Array,
+    hidden: int,
+    decay: float,
+    seed: int,
+    alpha: float,
+    beta: float,
+    order: str,
+    scale: float,
+) -> dict[str, float]:
+    error, history = train(x, t, hidden, decay, seed)
+    b = weight_jacobian(error.network, history[-1], np.sort(x) if order == "along" else x)[:, 0]
+    inverses = sequential_inverses(b, alpha)
+    return {"added": len(inverses) - 1, "mean_std": scale * _mean_std(inverses, b, beta)[-1]}
+
+
+def _script(settings: Inverse) -> partial[dict[str, float]]:
+    return partial(
+        reproduce,
+        **script_arguments(settings, "alpha", "beta", "order"),
+        scale=data(settings).scale,
+    )
+
+
 VIEW = View(
     name="inverse",
     title="The inverse",
@@ -183,6 +214,7 @@ VIEW = View(
     main=("alpha", "size", "hidden", "order"),
     gestures={"band": Action(EDIT_POINTS, edit)},
     after=REGENERATE,
+    script=_script,
     presets=(
         Preset(
             "In another order",

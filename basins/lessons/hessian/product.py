@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -124,6 +125,16 @@ def _check(by_r: Array, formed: Array, by_differences: Array) -> Figure:
     )
 
 
+def reproduce(hidden: int, size: int, seed: int, epsilon: float) -> dict[str, float]:
+    by_r, formed, by_differences = _products(hidden, size, seed, epsilon)
+    _, product, blocks, _ = multiplications(Network.dense(1, hidden, 1), size)
+    return {
+        "r_error": relative_error(by_r, formed),
+        "difference_error": relative_error(by_differences, formed),
+        "counted": blocks / product,
+    }
+
+
 def _again(settings: Product, _: Gesture) -> Product:
     return replace(settings, trial=(settings.trial + 1) % TRIALS)
 
@@ -134,6 +145,7 @@ VIEW = View(
     settings=Product,
     scene=scene,
     main=("hidden", "size", "epsilon"),
+    script=lambda s: partial(reproduce, s.hidden, s.size, s.seed, s.epsilon),
     buttons={"again": Action("Measure again", _again)},
     presets=(
         Preset(

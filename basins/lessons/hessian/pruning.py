@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,20 +13,20 @@ from basins.figures.networks import diagram
 from basins.gestures import EDIT_POINTS
 from basins.lesson import Action, Preset, View
 from basins.lessons.hessian.training import (
-    GRID,
     REGENERATE,
-    T_AXIS,
-    X_AXIS,
     Trained,
     Training,
+    data,
     edit,
     hidden_units,
+    script_arguments,
+    train,
     trained,
 )
 from basins.scene import Figure, Readout, Scene
 from basins.settings import count, slider
 from engine.arrays import Array
-from engine.feedforward import DataError
+from engine.feedforward.generalisation import rms_error
 from engine.feedforward.pruning import Criterion, by_diagonal, by_inverse, by_size, prune
 
 TOLERATED = 1.25  # times the unpruned RMS error
@@ -55,10 +56,6 @@ class Pruning(Training):
     )
 
 
-def rms(error: DataError, w: Array) -> Array:
-    return np.sqrt(2 * error.value(w) / len(error.x))
-
-
 @resumable
 def pruned(fit: Trained, retraining: int) -> Iterator[Array]:
     """Each method's weights after 0 … W removals, shape (3, W + 1, W). NaN until they are known."""
@@ -74,7 +71,7 @@ def scene(settings: Pruning) -> Iterator[Scene]:
     fit = trained(settings)
     removed = round(settings.share / 100 * len(fit.w))
     for paths in pruned(fit, settings.retraining):
-        errors = rms(fit.error, paths)
+        errors = fit.given.scale * rms_error(fit.error.network, paths, fit.given.x, fit.given.t)
         # How many removals pass before the error first leaves the tolerance.
         spare = np.cumprod(errors[:, 1:] <= TOLERATED * errors[:, :1], axis=1).sum(axis=1)
         figures = {"fits": _fits(fit, paths[:, removed]), "errors": _errors(errors, removed)}
@@ -92,11 +89,12 @@ def scene(settings: Pruning) -> Iterator[Scene]:
             rows=(1.6, 1),
             readouts=readouts,
             message=(
-                f"Before the RMS error rises by a quarter, {spare[0]} weights can go by size, "
+                f"Weights that can go before the RMS error rises by a quarter: {spare[0]} by size, "
                 f"{spare[1]} by diagonal saliency, and {spare[2]} by full saliency, which also moves "
                 "the other weights to make up for each loss."
             ),
             progress=float(np.isfinite(errors).mean()),
+            data=fit.given.own,
             results={
                 "rms": {m.name: row for m, row in zip(METHODS, errors, strict=True)},
                 "spare": {m.name: number for m, number in zip(METHODS, spare, strict=True)},
@@ -106,25 +104,30 @@ def scene(settings: Pruning) -> Iterator[Scene]:
 
 def _fits(fit: Trained, weights: Array) -> Figure:
     marks = [
-        line(GRID, curve, method.title, method.colour, dash=method.dash, width=3.5)
+        line(fit.given.grid, curve, method.title, method.colour, dash=method.dash, width=3.5)
         for method, curve in zip(METHODS, fit.curves(weights), strict=True)
     ]
-    whole = line(GRID, fit.curves(fit.w), "Unpruned", "muted/0.35", width=9)
+    *held_out, data_mark = fit.given.marks(8)
+    unnamed = [*held_out, data_mark | {"name": ""}]  # so that the legend keeps to one line
+    whole = line(fit.given.grid, fit.curves(fit.w), "Unpruned", "muted/0.35", width=9)
     return chart(
-        "The pruned networks", X_AXIS, T_AXIS, [whole, *marks, fit.data_mark(8) | {"name": ""}]
+        "The pruned networks",
+        fit.given.x_axis,
+        fit.given.t_axis,
+        [whole, *marks, *unnamed],
     )
 
 
 def _errors(errors: Array, removed: int) -> Figure:
-    counts, shown = np.arange(errors.shape[1]), np.maximum(errors, 1e-4)
+    counts = np.arange(errors.shape[1])
     marks = [
         line(counts, row, method.title, method.colour, dash=method.dash, width=3.5)
-        for method, row in zip(METHODS, shown, strict=True)
+        for method, row in zip(METHODS, errors, strict=True)
     ]
     return chart(
         "The price of each removal",
         Axis("Weights removed", (0, counts[-1]), follow=True),
-        Axis("RMS error", span(shown, [0.1, 1], log=True), log=True),
+        Axis("RMS error", span(errors, log=True), log=True),
         [rule(colour="focus", x=removed, dash="solid"), *marks],
     )
 
@@ -139,6 +142,31 @@ def _network(method: Method, fit: Trained, w: Array) -> Figure:
     )
 
 
+def reproduce(
+    x: Array,
+    t: Array,
+    hidden: int,
+    decay: float,
+    seed: int,
+    share: float,
+    retraining: int,
+    scale: float,
+) -> dict[str, float]:
+    error, history = train(x, t, hidden, decay, seed)
+    removed = round(share / 100 * error.network.size)
+    errors = {}
+    for criterion in (by_size, by_diagonal, by_inverse):
+        w, _ = list(prune(error, decay, history[-1], criterion, retraining))[removed]
+        errors[criterion.__name__] = scale * float(rms_error(error.network, w, x, t))
+    return errors
+
+
+def _script(settings: Pruning) -> partial[dict[str, float]]:
+    return partial(
+        reproduce, **script_arguments(settings, "share", "retraining"), scale=data(settings).scale
+    )
+
+
 VIEW = View(
     name="pruning",
     title="Pruning",
@@ -147,6 +175,7 @@ VIEW = View(
     main=("share", "hidden", "decay", "retraining"),
     gestures={"fits": Action(EDIT_POINTS, edit)},
     after=REGENERATE,
+    script=_script,
     presets=(
         Preset(
             "With retraining",

@@ -1,22 +1,23 @@
 """One Newton step with a stored Hessian, against retraining, after a data point moves."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from basins.caching import cached
+from basins.curve_data import CurveData
 from basins.figures import Axis, arrows, chart, line, points, rule, span
 from basins.lesson import Action, Gesture, Preset, View
 from basins.lessons.hessian.training import (
-    GRID,
     REGENERATE,
-    T_AXIS,
-    X_AXIS,
     Trained,
     Training,
     data,
     data_points,
     hidden_units,
+    script_arguments,
+    train,
     trained,
     weight_decay,
 )
@@ -33,6 +34,7 @@ from engine.feedforward.hessians import (
 from engine.feedforward.inverse_hessian import newton_update
 from engine.objectives import WeightDecay
 from engine.optimisers import GradientDescent, LevenbergMarquardt, minimise, stability_limit
+from engine.scaling import Units
 
 DESCENT_STEPS = 150
 FURTHEST = 3.0
@@ -42,10 +44,15 @@ NEWTON, DESCENT, RETRAINED = "One Newton step", "One gradient step", "Retrained"
 @dataclass(frozen=True)
 class Retraining(Training):
     shift: float = slider(
-        "Move the point by", -1, -FURTHEST, FURTHEST, "Added to its target.", step=0.02
+        "Move the point by",
+        -1,
+        -FURTHEST,
+        FURTHEST,
+        "Added to its target; for a table, in standard deviations.",
+        step=0.02,
     )
     place: float = slider(
-        "The point nearest x", 0.5, *X_AXIS.limits, "Which point moves.", step=0.001
+        "Which point, %", 65, 0, 100, "Its place among the points, from left to right.", step=0.5
     )
     hessian: str = choice(
         "Stored Hessian",
@@ -66,6 +73,10 @@ def stored_inverse(error: DataError, w: Array, decay: float, hessian: str) -> Ar
     return np.asarray(np.linalg.pinv(curvature + decay * np.eye(len(w)), hermitian=True), float)
 
 
+def point_at(x: Array, place: float) -> int:
+    return int(np.argsort(x)[round(place / 100 * (len(x) - 1))])
+
+
 def with_moved_point(error: DataError, point: int, shift: float) -> DataError:
     t = error.t.copy()
     t[point] += shift
@@ -77,6 +88,12 @@ def retrain(moved: DataError, w: Array, decay: float) -> Array:
     return minimise(objective, LevenbergMarquardt(1e-5), w, 40, tolerance=1e-9).final
 
 
+def shares_missed(moved: DataError, before: Array, retrained: Array, attempts: Array) -> Array:
+    """How far each attempt's outputs are from the retrained ones, as a share of the way there."""
+    y = predict(moved.network, np.array([before, retrained, *attempts]), moved.x)
+    return np.array([relative_error(attempt - y[0], y[1] - y[0]) for attempt in y[2:]])
+
+
 @cached
 def _stored(fit: Trained, hessian: str) -> tuple[Array, float]:
     """The inverse, and a learning rate that is half of the most that descent could bear."""
@@ -86,26 +103,24 @@ def _stored(fit: Trained, hessian: str) -> tuple[Array, float]:
 
 def scene(settings: Retraining) -> Scene:
     fit = trained(settings)
-    network, x = fit.error.network, fit.error.x
-    point = int(np.abs(x[:, 0] - settings.place).argmin())
+    point = point_at(fit.given.x, settings.place)
     moved = with_moved_point(fit.error, point, settings.shift)
     objective = moved + WeightDecay(fit.decay)
     inverse, rate = _stored(fit, settings.hessian)
     descent = minimise(objective, GradientDescent(rate), fit.w, DESCENT_STEPS, tolerance=0).weights
     newton = newton_update(objective, fit.w, inverse)
-    weights = np.array([retrain(moved, fit.w, fit.decay), newton, *descent])
-    wanted, *changes = predict(network, weights, x) - predict(network, fit.w, x)
-    missed = np.array([relative_error(change, wanted) for change in changes])
+    retrained = retrain(moved, fit.w, fit.decay)
+    missed = shares_missed(moved, fit.w, retrained, np.array([newton, *descent]))
     if not settings.shift:  # nothing to follow, so no share of it
         missed[:] = np.nan
     matched = np.flatnonzero(missed[1:] <= missed[0])
     worth = str(matched[0]) if len(matched) else f"over {len(descent) - 1}"
     first_step = min(1, len(descent) - 1)
-    curves = fit.curves(np.array([fit.w, *weights[:2], descent[first_step]]))
+    curves = fit.curves(np.array([fit.w, retrained, newton, descent[first_step]]))
     return Scene(
         figures={
             "fit": _fit(fit, point, settings.shift, curves),
-            "change": _change(curves[1:] - curves[0], x[point, 0]),
+            "change": _change(fit.given, curves[1:] - curves[0], point),
             "race": _race(missed),
         },
         layout="fit change / race race",
@@ -118,7 +133,8 @@ def scene(settings: Retraining) -> Scene:
             "worth": Readout("Descent needs, steps", worth if settings.shift else "–"),
         },
         message=_message(missed[0], settings.shift),
-        results={"weights": {"before": fit.w, "newton": newton, "retrained": weights[0]}},
+        data=fit.given.own,
+        results={"weights": {"before": fit.w, "newton": newton, "retrained": retrained}},
     )
 
 
@@ -126,30 +142,30 @@ def _fit(fit: Trained, point: int, shift: float, curves: Array) -> Figure:
     x, t = fit.error.x[point, 0], fit.error.t[point, 0]
     return chart(
         "One point moves",
-        X_AXIS,
-        T_AXIS,
+        fit.given.x_axis,
+        fit.given.t_axis,
         [
-            line(GRID, curves[0], "Before", "muted", dash="dot", width=2.5),
-            line(GRID, curves[1], RETRAINED, "truth/0.45", width=9),
-            line(GRID, curves[2], NEWTON),
-            fit.data_mark(8) | {"name": ""},
+            line(fit.given.grid, curves[0], "Before", "muted", dash="dot", width=2.5),
+            line(fit.given.grid, curves[1], RETRAINED, "truth/0.45", width=9),
+            line(fit.given.grid, curves[2], NEWTON),
+            *fit.given.marks(8),
             arrows([[x, t]], [[x, t + shift]], colour="focus"),
             points(x, t + shift, "Moved", "focus", size=15, symbol="diamond"),
         ],
     )
 
 
-def _change(changes: Array, x: float) -> Figure:
+def _change(given: CurveData, changes: Array, point: int) -> Figure:
     reach = span(np.abs(changes[0]), [0, 0.005], pad=0.3)[1]
     return chart(
         "How the fit changes",
-        X_AXIS,
-        Axis("Change in y", (-reach, reach)),
+        given.x_axis,
+        Axis("Change in y", (-reach, reach), units=Units(0.0, given.scale)),
         [
-            rule(colour="focus", x=x, width=1.5),
-            line(GRID, changes[0], RETRAINED, "truth/0.45", width=9),
-            line(GRID, changes[1], NEWTON),
-            line(GRID, changes[2], DESCENT, "rival", dash="dash"),
+            rule(colour="focus", x=given.x[point], width=1.5),
+            line(given.grid, changes[0], RETRAINED, "truth/0.45", width=9),
+            line(given.grid, changes[1], NEWTON),
+            line(given.grid, changes[2], DESCENT, "rival", dash="dash"),
         ],
     )
 
@@ -183,14 +199,32 @@ def _message(missed: float, shift: float) -> str:
 
 def _drag(settings: Retraining, gesture: Gesture) -> Retraining:
     """The point nearest the press follows the pointer up and down."""
-    x, t = data(settings)
-    if not len(x):
-        return settings
-    point = np.abs(x - gesture.path[0, 0]).argmin() if gesture.handle is None else gesture.handle
-    point = min(point, len(x) - 1)
-    shift = np.clip(gesture.end[1] - t[point], -FURTHEST, FURTHEST)
-    place = np.clip(x[point], *X_AXIS.limits)
-    return replace(settings, place=round(float(place), 3), shift=round(float(shift), 2))
+    given = data(settings)
+    x, t = given.x, given.t
+    point = int(np.hypot(x - gesture.path[0, 0], t - gesture.path[0, 1]).argmin())
+    shift = float(np.clip(gesture.end[1] - t[point], -FURTHEST, FURTHEST))
+    rank = int(np.flatnonzero(np.argsort(x) == point)[0])
+    return replace(settings, place=round(100 * rank / max(1, len(x) - 1), 1), shift=round(shift, 2))
+
+
+def reproduce(
+    x: Array,
+    t: Array,
+    hidden: int,
+    decay: float,
+    seed: int,
+    place: float,
+    shift: float,
+    hessian: str,
+) -> dict[str, float]:
+    error, history = train(x, t, hidden, decay, seed)
+    w, moved = history[-1], with_moved_point(error, point_at(x, place), shift)
+    newton = newton_update(moved + WeightDecay(decay), w, stored_inverse(error, w, decay, hessian))
+    return {"newton": shares_missed(moved, w, retrain(moved, w, decay), newton[None])[0]}
+
+
+def _script(settings: Retraining) -> partial[dict[str, float]]:
+    return partial(reproduce, **script_arguments(settings, "place", "shift", "hessian"))
 
 
 VIEW = View(
@@ -201,6 +235,7 @@ VIEW = View(
     main=("shift", "place", "decay", "hessian"),
     gestures={"fit": Action("Drag a point up or down", _drag)},
     after=REGENERATE,
+    script=_script,
     presets=(
         Preset(
             "A small move",

@@ -1,26 +1,25 @@
 """The data and the trained network whose Hessian the views study."""
 
 from dataclasses import dataclass, replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
 from basins.caching import cached
-from basins.figures import Axis, Mark, points
-from basins.gestures import edited_points
+from basins.curve_data import MADE_UP, CurveData, from_table, generated, regenerate
 from basins.lesson import Gesture
-from basins.settings import Rows, SettingError, Settings, count, rows, slider
+from basins.own_data import WithTable, own_data
+from basins.settings import Rows, count, rows, slider
 from engine.arrays import Array
 from engine.feedforward import DataError, Gaussian, Network, predict
 from engine.feedforward.hessians import ExactCurvature
 from engine.objectives import WeightDecay
 from engine.optimisers import LevenbergMarquardt, minimise
 from engine.randomness import random
-from engine.synthetic import noisy_sinusoid
 
-X_AXIS = Axis("Input x", (-1.5, 1.5))
-T_AXIS = Axis("Target t", (-2.2, 2.2))
-GRID = np.linspace(*X_AXIS.limits, 101)
+EDGE = 1.5
+MOST_POINTS = 80
+REGENERATE = dict.fromkeys(("size", "noise", "gap"), regenerate)
 
 
 def hidden_units(default: int) -> int:
@@ -33,17 +32,23 @@ def weight_decay(default: float) -> float:
 
 
 def data_points(default: int) -> int:
-    return count("Data points", default, 1, 60, "How many points are generated.")
+    return count("Data points", default, 1, 60, "How many points are generated.", when=MADE_UP)
 
 
 @dataclass(frozen=True)
-class Training(Settings):
+class Training(WithTable):
     hidden: int = hidden_units(5)
     decay: float = weight_decay(0.01)
     size: int = data_points(20)
-    noise: float = slider("Noise", 0.15, 0, 1, "The standard deviation of the generated noise.")
-    gap: float = slider("Gap in the data", 0.3, 0, 0.8, "No point is generated this close to 0.")
-    points: Rows | None = rows("Points", (X_AXIS.limits, (-5, 5)), 80, "Points placed by hand.")
+    noise: float = slider(
+        "Noise", 0.15, 0, 1, "The standard deviation of the generated noise.", when=MADE_UP
+    )
+    gap: float = slider(
+        "Gap in the data", 0.3, 0, 0.8, "No point is generated this close to 0.", when=MADE_UP
+    )
+    points: Rows | None = rows(
+        "Points", ((-EDGE, EDGE), (-5, 5)), MOST_POINTS, "Points placed by hand."
+    )
 
 
 T = TypeVar("T", bound=Training)
@@ -53,6 +58,7 @@ T = TypeVar("T", bound=Training)
 class Trained:
     """Equal settings give the same object, so it can key the later steps of a scene."""
 
+    given: CurveData
     error: DataError  # ½ Σ (y − t)², without the decay
     decay: float
     history: Array  # (steps + 1, W)
@@ -62,18 +68,15 @@ class Trained:
         return self.history[-1]
 
     def curves(self, w: Array) -> Array:
-        return predict(self.error.network, w, GRID)[..., 0]
-
-    def data_mark(self, size: float = 10) -> Mark:
-        return points(self.error.x[:, 0], self.error.t[:, 0], "Data", size=size, handles=True)
+        return predict(self.error.network, w, self.given.grid)[..., 0]
 
 
-def data(settings: Training) -> tuple[Array, Array]:
-    if settings.points is None:
-        rng = random(settings.seed, "data")
-        return noisy_sinusoid(settings.size, settings.noise, rng, settings.gap)
-    placed = np.reshape(settings.points, (-1, 2))
-    return placed[:, 0], placed[:, 1]
+def data(settings: Training) -> CurveData:
+    if own := own_data(settings, most=MOST_POINTS):
+        return from_table(own, (EDGE - 1) / 2)
+    return generated(
+        settings.size, settings.noise, settings.gap, settings.points, settings.seed, EDGE
+    )
 
 
 def train(x: Array, t: Array, hidden: int, decay: float, seed: int) -> tuple[DataError, Array]:
@@ -89,27 +92,21 @@ def train(x: Array, t: Array, hidden: int, decay: float, seed: int) -> tuple[Dat
 
 
 def trained(settings: Training) -> Trained:
-    x, t = data(settings)
-    if not len(x):
-        raise SettingError("With no data the error has no curvature. Reset, or move Data points.")
-    return _trained(tuple(x), tuple(t), settings.hidden, settings.decay, settings.seed)
+    return _trained(data(settings), settings.hidden, settings.decay, settings.seed)
 
 
 @cached
-def _trained(
-    x: tuple[float, ...], t: tuple[float, ...], hidden: int, decay: float, seed: int
-) -> Trained:
-    error, history = train(np.array(x), np.array(t), hidden, decay, seed)
-    return Trained(error, decay, history)
+def _trained(given: CurveData, hidden: int, decay: float, seed: int) -> Trained:
+    error, history = train(given.x, given.t, hidden, decay, seed)
+    return Trained(given, error, decay, history)
+
+
+def script_arguments(settings: Training, *names: str) -> dict[str, Any]:
+    """The arguments of `train`, and the named settings."""
+    given = data(settings)
+    chosen = {name: getattr(settings, name) for name in ("hidden", "decay", "seed", *names)}
+    return {"x": given.x, "t": given.t} | chosen
 
 
 def edit(settings: T, gesture: Gesture) -> T:
-    """The last point stays, so that there is still a picture to click in."""
-    edited = edited_points(np.column_stack(data(settings)), gesture)
-    return replace(settings, points=edited) if edited else settings
-
-
-# Moving one of these replaces points placed by hand.
-REGENERATE = dict.fromkeys(
-    ("size", "noise", "gap"), lambda settings, _: replace(settings, points=None)
-)
+    return replace(settings, points=data(settings).edited(gesture))
