@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -115,17 +116,10 @@ def _message(ratios: Array) -> str:
 
 
 def reproduce(
-    x: Array,
-    t: Array,
-    hidden: int,
-    decay: float,
-    seed: int,
-    steps: int,
-    beta: float,
-    middle: float,
-    scale: float,
+    steps: int, beta: float, middle: float, scale: float, **training: Any
 ) -> dict[str, float]:
-    error, history = train(x, t, hidden, decay, seed)
+    error, history = train(**training)
+    decay = training["decay"]
     w = history[min(steps, len(history) - 1)]
     std = weight_std(error, w, block_hessian(error, w), decay, beta, np.array([middle]))
     return {"centre": scale * std[0]}

@@ -200,10 +200,8 @@ def _message(errors: Array, negative: int) -> str:
     )
 
 
-def reproduce(
-    x: Array, t: Array, hidden: int, decay: float, seed: int, epsilon: float, differences: str
-) -> dict[str, float]:
-    error, history = train(x, t, hidden, decay, seed)
+def reproduce(epsilon: float, differences: str, **training: Any) -> dict[str, float]:
+    error, history = train(**training)
     exact, *others = four_hessians(error, history[-1], epsilon, differences)
     names = ("diagonal", "outer", "differences")
     return {name: relative_error(h, exact) for name, h in zip(names, others, strict=True)}

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -182,17 +183,10 @@ def _message(added: int, total: int, rounding: float) -> str:
 
 
 def reproduce(
-    x: Array,
-    t: Array,
-    hidden: int,
-    decay: float,
-    seed: int,
-    alpha: float,
-    beta: float,
-    order: str,
-    scale: float,
+    alpha: float, beta: float, order: str, scale: float, **training: Any
 ) -> dict[str, float]:
-    error, history = train(x, t, hidden, decay, seed)
+    error, history = train(**training)
+    x = training["x"]
     b = weight_jacobian(error.network, history[-1], np.sort(x) if order == "along" else x)[:, 0]
     inverses = sequential_inverses(b, alpha)
     return {"added": len(inverses) - 1, "mean_std": scale * _mean_std(inverses, b, beta)[-1]}

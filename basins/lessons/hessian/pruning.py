@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -142,17 +142,9 @@ def _network(method: Method, fit: Trained, w: Array) -> Figure:
     )
 
 
-def reproduce(
-    x: Array,
-    t: Array,
-    hidden: int,
-    decay: float,
-    seed: int,
-    share: float,
-    retraining: int,
-    scale: float,
-) -> dict[str, float]:
-    error, history = train(x, t, hidden, decay, seed)
+def reproduce(share: float, retraining: int, scale: float, **training: Any) -> dict[str, float]:
+    error, history = train(**training)
+    x, t, decay = training["x"], training["t"], training["decay"]
     removed = round(share / 100 * error.network.size)
     errors = {}
     for criterion in (by_size, by_diagonal, by_inverse):

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -207,17 +208,9 @@ def _drag(settings: Retraining, gesture: Gesture) -> Retraining:
     return replace(settings, place=round(100 * rank / max(1, len(x) - 1), 1), shift=round(shift, 2))
 
 
-def reproduce(
-    x: Array,
-    t: Array,
-    hidden: int,
-    decay: float,
-    seed: int,
-    place: float,
-    shift: float,
-    hessian: str,
-) -> dict[str, float]:
-    error, history = train(x, t, hidden, decay, seed)
+def reproduce(place: float, shift: float, hessian: str, **training: Any) -> dict[str, float]:
+    error, history = train(**training)
+    x, decay = training["x"], training["decay"]
     w, moved = history[-1], with_moved_point(error, point_at(x, place), shift)
     newton = newton_update(moved + WeightDecay(decay), w, stored_inverse(error, w, decay, hessian))
     return {"newton": shares_missed(moved, w, retrain(moved, w, decay), newton[None])[0]}
