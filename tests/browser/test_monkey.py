@@ -34,7 +34,8 @@ def act(page, address, rng):
     def somewhere(selector):
         boxes = page.evaluate(
             """(selector) => [...document.querySelectorAll(`[data-stage] :is(${selector})`)]
-               .map((node) => node.getBoundingClientRect().toJSON()).filter((box) => box.width && box.bottom < innerHeight)""",
+               .map((node) => node.getBoundingClientRect().toJSON())
+               .filter((box) => box.width && box.bottom < innerHeight)""",
             selector,
         )
         box = rng.choice(boxes or [{"x": 0, "y": 300, "width": 9, "height": 9}])
