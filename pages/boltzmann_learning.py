@@ -126,7 +126,7 @@ SHORTCUT = Notes(
     inputs clamped while it unlearns, and it then descends the divergence of the outputs given the
     inputs. But they must be the **data's** inputs, as often as the data has them.
 
-    Many accounts say to feed in **random** inputs. If the data's inputs are uniform, that is the
+    A tempting shortcut is to feed in **random** inputs. If the data's inputs are uniform, that is the
     same thing. If not, the two phases differ even for a perfect machine, so learning never stops.
     Weights among the inputs grow for ever, which is harmless to the answers. But the other weights
     are bent towards cancelling the mismatch too, and that spoils them.

@@ -163,7 +163,8 @@ VIEW = View(
         Preset(
             "The 4-2-4 encoder, as in 1985",
             "Inputs reach outputs only through two hidden units, which must invent four codes. With "
-            "sampled phases, noisy clamping and equal steps, most seeds find all four. The noise keeps the divergence up.",
+            "sampled phases, noisy clamping and equal steps, most seeds find all four. "
+            "The noise keeps the divergence up.",
             Phases(**AS_PUBLISHED, weight=3),
         ),
         Preset(

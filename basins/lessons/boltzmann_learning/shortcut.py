@@ -190,7 +190,7 @@ VIEW = View(
         Preset(
             "Where the shortcut is harmless",
             "XOR shows its four inputs equally often, so random inputs are the data's inputs. The two "
-            "rules are one and the same, which is how the shortcut survives in textbook examples.",
+            "rules are one and the same, so testing on XOR would never reveal the mistake.",
             Shortcut(task="xor", unevenness=1),
         ),
         Preset(

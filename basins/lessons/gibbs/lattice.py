@@ -216,7 +216,7 @@ def _message(settings: Lattice, magnetisation: float) -> str:
         state = "Near T = 2.269 there are islands of every size, and the lattice is slow to settle."
     elif cold:
         state = (
-            "Below T = 2.269 domains grow until one sign wins, although the weights favour neither."
+            "Below T = 2.269 domains grow, and in the end one sign wins, although the weights favour neither."
         )
     else:
         state = (
