@@ -89,6 +89,8 @@ export class Player {
     this.#timeline = timeline ?? null;
     this.node.hidden = !timeline;
     if (!timeline) this.reset();
+    // An open-ended run that has been started afresh no longer reaches to where the player stood.
+    else if (timeline.open_ended && this.#position > this.#last) this.#position = this.#first;
   }
 
   seek(frame) {
