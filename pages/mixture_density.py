@@ -232,7 +232,8 @@ TRAINING = Notes(
         Equation(
             "",
             r"The prior, on standardised data. $\alpha_i$ is $\alpha / 4$ for weights that feed $\pi$, "
-            r"$4\alpha$ for $\sigma$, at most $\alpha / 100$ for the biases of $\pi$ and $\mu$, and otherwise $\alpha$.",
+            r"$4\alpha$ for $\sigma$, at most $\alpha / 100$ for the biases of $\pi$ and $\mu$, "
+            r"and otherwise $\alpha$.",
             r"\widetilde E(\mathbf w) = E(\mathbf w) + \tfrac12 \sum_i \alpha_i w_i^2",
             MixtureNetwork.__init__,
             now=r"\alpha = <<alpha>>",

@@ -143,7 +143,9 @@ def test_pi_switches_components_on_and_off(seed):
     assert trained("Components to spare", seed).value("mixture_nll") == pytest.approx(
         usual, abs=0.1
     )
-    assert trained("Failure: too strong a prior", seed).value("mixture_nll") > usual + 0.25
+    flat = trained("Failure: too strong a prior", seed)
+    assert flat.value("mixture_nll") > trained(Parts(), seed).value("plain_nll")
+    assert np.ptp(flat.results["prediction"]["mu"], axis=0).max() < 0.1
 
 
 @over_seeds

@@ -131,8 +131,8 @@ VIEW = View(
         ),
         Preset(
             "Failure: too strong a prior",
-            "Small weights cannot make π switch sharply. Each component leaks far past the end of its "
-            "branch, into places with no data, and the held-out NLL rises.",
+            "The prior holds the weights near zero, so π, μ and σ can barely depend on x. What is left is "
+            "one broad density for every input, which does worse than least squares with a mild prior.",
             Parts(alpha=100),
         ),
     ),
