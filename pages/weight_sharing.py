@@ -55,8 +55,9 @@ HISTOGRAM = Notes(
 
 PULL = Notes(
     """
-    The penalty, drawn above its lowest value, has a well at each centre. A weight feels a spring from every component, as stiff
-    as $\\lambda / \\sigma_j^2$ and scaled by that component's **responsibility** for it. The
+    The penalty, drawn above its lowest value, has a well at each centre. A weight feels a spring
+    from every component, as stiff as
+    $\\lambda / \\sigma_j^2$ and scaled by that component's **responsibility** for it. The
     centres feel the same springs from the other end, so each moves to the mean of its weights.
 
     While the components are broad, weights can still change sides. As they narrow, the walls

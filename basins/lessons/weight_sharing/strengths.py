@@ -58,7 +58,8 @@ def _draw(settings: Strengths, fits: Fits, errors: Array) -> Scene:
     data, scores = fits.data, fits.scores()
     best = np.fmin.reduce(errors, axis=1)
     usual = float(data.score(fits.error, fits.decayed))
-    heights = Axis(f"{data.scored_on} RMS error", (0, span([0, 2 * usual], pad=0)[1]))
+    limits = span([0.6 * usual, 1.5 * usual], [] if data.own else [0.9 * settings.noise], pad=0)
+    heights = Axis(f"{data.scored_on} RMS error", limits)
     panels = (
         (
             "sharing",
