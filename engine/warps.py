@@ -61,9 +61,10 @@ def jostled(images: Array, angle: float, shift: float, rng: np.random.Generator)
     return moved(images, angle * turn, shift * right, shift * down)
 
 
-def blurred(images: Array, width: float) -> Array:
-    """Convolved with a Gaussian of this standard deviation."""
-    spread = gaussian_filter(np.eye(images.shape[-1]), (width, 0), mode="constant")
+def blurred(images: Array, width: float, *, wrap: bool = False) -> Array:
+    """Convolved with a Gaussian of this standard deviation. `wrap` joins opposite edges."""
+    mode = "wrap" if wrap else "constant"
+    spread = gaussian_filter(np.eye(images.shape[-1]), (width, 0), mode=mode)
     return spread @ images @ spread.T
 
 

@@ -119,6 +119,9 @@ LIKELIHOOD = Notes(
     **green** line is what they leave undone: from the end of the longer CD, 100 steps of conjugate
     gradients follow the true gradient towards a local maximum on the training digits.
 
+    Persistent CD's curve is jagged because its twenty chains lag behind the weights, and keep
+    overcorrecting whichever digits they happen to sit on.
+
     For so small a binary machine, CD-1 does about as well as any. Its bias shows where chains mix
     slowly. With Gaussian pixels p(v) is a density, so its logarithm can be positive.
 
@@ -186,7 +189,7 @@ BELIEF = Notes(
     so an output layer can be added and the whole **fine-tuned** by backpropagation.
 
     Pre-training uses all 1,200 digits, without their labels. The random start has the same shape,
-    optimiser and weight decay. With few labels pre-training usually beats it, but
+    optimiser and weight decay. With few labels pre-training usually beats it by a few points, but
     **logistic regression does as well** or better. Pre-training repairs some of the harm of depth
     here, and does not make depth pay.
 

@@ -143,8 +143,8 @@ COMPARISON = Notes(
     upright. It wins here because these digits are taller than they are wide and lie on clean
     paper. **Convolution** has shifts built in, and knows nothing of turning.
 
-    The four dense networks have 40 hidden units. Each method has its own learning rate, weight
-    decay and length of training.
+    The four dense networks have 40 hidden units: ReLU when augmented, otherwise tanh. Each method
+    has its own learning rate, weight decay and length of training.
 
     {CREDIT}
     """,
@@ -165,6 +165,7 @@ MAPS = Notes(
     The book averages 2 × 2 blocks and repeats the whole stage. These digits are small, so one
     stage with a smooth maximum over the whole map does. Opposite edges are joined, which makes
     the invariance exact for whole pixels. A fraction of a pixel blurs the digit a little.
+    The filters read contrast: each pixel less the average of its surroundings.
 
     The chart sets each unit of the last hidden layer against its value for the unmoved digit, in
     standard deviations across the layer. *Weights* gives this network's count, then the plain one's.

@@ -56,8 +56,8 @@ def test_small_noise_is_tikhonov_and_large_noise_is_not(seed):
     assert measured["y"][-1] < 0.7 * forecast["y"][-1]
 
 
-def test_without_decay_tikhonov_builds_a_staircase():
-    settings = PRESETS["Failure: a staircase"]
+def test_without_decay_tikhonov_leaps_between_the_points():
+    settings = PRESETS["Failure: flat only at the points"]
 
     def steepest(seed):
         x, t = noise.data(settings.size, seed)
@@ -67,7 +67,7 @@ def test_without_decay_tikhonov_builds_a_staircase():
         between = np.linspace(x.min(), x.max(), 400)
         return [np.abs(input_jacobian(noise.NETWORK, w, between)).max() for w in fits]
 
-    assert np.median([penalised / noisy for noisy, penalised in map(steepest, range(9))]) > 2
+    assert min(penalised / noisy for noisy, penalised in map(steepest, range(9))) > 1.5
 
 
 @pytest.mark.parametrize("digit", range(10))
@@ -88,7 +88,7 @@ def test_each_route_is_invariant_to_what_it_was_given(seed):
     assert min(shown(Comparison(seed=seed, angle=0)).values()) > 0.8
     turned = shown(Comparison(seed=seed))
     assert min(turned[r] for r in ("augmentation", "tangent", "features")) > turned["plain"] + 0.1
-    assert turned["convolution"] < turned["plain"] + 0.05
+    assert turned["convolution"] < shown(Comparison(seed=seed, angle=0))["convolution"] - 0.15
     sharp, soft = (shown("Failure: tangents of sharp images", seed=seed, blur=b) for b in (0, 1.5))
     assert sharp["tangent"] < soft["tangent"] - 0.04
     shifted = shown("Shifted digits", seed=seed)

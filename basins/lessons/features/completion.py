@@ -102,7 +102,7 @@ def scene(settings: Completion) -> Iterator[Scene]:
                     "On 60 others", error(typical, others, covered), 3, colour="fit"
                 ),
                 "baseline": Readout(
-                    "Using the mean digit",
+                    "Mean digit, on those",
                     error(training.mean(axis=0), others, covered),
                     3,
                     colour="rival",

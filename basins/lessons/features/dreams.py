@@ -68,7 +68,9 @@ def scene(settings: Dreams) -> Iterator[Scene]:
                     f"{CHAINS} dreams", Frames(as_images(v), glide=True), limits=(0, 1), columns=5
                 ),
                 "nearest": images(
-                    "The nearest training digits",
+                    Frames(
+                        [f"Nearest training digits, at step {step}" for step in MEASURED], at=at
+                    ),
                     Frames(as_images(training[index]), at=at),
                     limits=(0, 1),
                     columns=5,

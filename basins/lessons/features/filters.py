@@ -70,10 +70,10 @@ def scene(settings: Filters) -> Iterator[Scene]:
                     f"Unit {unit + 1}", Frames(filters[:, unit], glide=True), "signed", limits
                 ),
                 "liked": images(
-                    "Digits that switch it on", Frames(test[ranked[:, :-6:-1]]), limits=(0, 1)
+                    "Digits that it likes most", Frames(test[ranked[:, :-6:-1]]), limits=(0, 1)
                 ),
                 "disliked": images(
-                    "Digits that switch it off", Frames(test[ranked[:, :5]]), limits=(0, 1)
+                    "Digits that it likes least", Frames(test[ranked[:, :5]]), limits=(0, 1)
                 ),
             },
             layout="filters unit / filters liked / filters disliked",
@@ -120,7 +120,7 @@ VIEW = View(
         Preset(
             "Gaussian–Bernoulli",
             "Real grey levels in, binary features out. Each unit that is on adds its filter to the "
-            "mean image, and Gaussian noise of width σ covers what is left.",
+            "image, and Gaussian noise of width σ covers what is left.",
             Filters(pixels="gaussian"),
         ),
         Preset(

@@ -45,17 +45,23 @@ def scene(settings: Maps) -> Iterator[Scene]:
         a = forward(shared.network, shared.w, shared.inputs(pair)).a[0]
         pooled, dense = last_hidden(shared, pair), last_hidden(plain, pair)
         largest = float(np.quantile(np.abs(filters), 0.99))
+        dot = 13 if pooled.shape[1] < 100 else 5
         marks = [
             line([-3, 3], [-3, 3], colour="truth", dash="dash", width=2),
+            points(pooled[0], pooled[1], "Pooled", COLOURS["convolution"], size=dot),
             points(dense[0], dense[1], "Plain", "rival", size=7, symbol="square"),
-            points(pooled[0], pooled[1], "Pooled", COLOURS["convolution"], size=11),
         ]
         sure = [net.probabilities(pair)[1, label] for net in (shared, plain)]
         yield Scene(
             figures={
                 "digit": images("The input", pair[1], "ink", (0, 1)),
                 "filters": images(
-                    "Filters", filters, "signed", (-largest, largest), name="w", ends=("−", "+")
+                    "Filters",
+                    filters,
+                    "signed",
+                    (-largest, largest),
+                    name="Wants",
+                    ends=("paper", "ink"),
                 ),
                 "maps": _maps(a.T.reshape(2, -1, SIDE, SIDE), pair[1]),
                 "pooled": chart(
@@ -87,7 +93,7 @@ def _maps(a: Array, digit: Array) -> Figure:
     return images(
         "Their feature maps",
         np.where(match > 0, match, -digit),
-        ("muted/0.45", "muted/0.27", "panel", "sky", "fit"),
+        ("muted/0.45", "muted/0.27", "panel", "fit/0.6", "fit"),
         name="Match",
         ends=("digit", "best"),
     )

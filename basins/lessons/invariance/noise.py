@@ -80,8 +80,8 @@ def scene(settings: Noise) -> Scene:
         points(copies.x[:, 0], copies.t[:, 0], "Copies", "extra/0.45", size=5, outline=None),
         line(GRID, sinusoid(GRID), "Truth", "truth", dash="dash", width=2),
         line(GRID, plain, "Plain", "rival", dash="dot", width=2.5),
-        line(GRID, noisy, "Noisy inputs", "extra", width=5),
-        line(GRID, penalised, "Tikhonov", "fit", dash="longdash", width=3),
+        line(GRID, noisy, "Noisy inputs", "extra/0.6", width=9),
+        line(GRID, penalised, "Tikhonov", "fit", width=3),
         points(x, t, "Data", size=11),
     ]
     gap, change = (float(np.sqrt(np.mean((noisy - other) ** 2))) for other in (penalised, plain))
@@ -110,8 +110,8 @@ def _cost(sigma: float, added: Array, forecast: Array) -> Figure:
         Axis("Added error", (1e-3, 30), log=True),
         [
             rule(colour="focus", x=sigma, dash="solid"),
-            line(DEVIATIONS, np.where(added > 0, added, np.nan), "Measured", "extra", width=5),
-            line(DEVIATIONS, forecast, "λΩ", dash="longdash"),
+            line(DEVIATIONS, np.where(added > 0, added, np.nan), "Measured", "extra/0.6", width=9),
+            line(DEVIATIONS, forecast, "λΩ"),
         ],
     )
 
@@ -141,10 +141,10 @@ VIEW = View(
             Noise(deviation=0.5),
         ),
         Preset(
-            "Failure: a staircase",
+            "Failure: flat only at the points",
             "The penalty measures the slope only at the data. With almost no weight decay the network "
-            "usually flattens at the points and leaps in between, where only real noise would catch it.",
-            Noise(deviation=0.25, decay=1e-6),
+            "flattens at the points and leaps in between, where only real noise would catch it.",
+            Noise(deviation=0.3, decay=1e-6, size=8, pairs=20),
         ),
     ),
 )

@@ -64,6 +64,14 @@ def with_margin(images: Array) -> Array:
     return np.pad(stretch @ images @ stretch.T, ((0, 0), (2, 2), (2, 2)))
 
 
+def contrast(images: Array) -> Array:
+    """Each pixel less its surroundings. On raw ink, many filters learn to find only blank paper.
+
+    The gain sharpens the smooth maximum.
+    """
+    return 8 * (images - warps.blurred(images, 2, wrap=True))
+
+
 def train(recipe: Recipe, images: Array, labels: Integers) -> Iterator[Classifier]:
     """The classifier before training, and after each round of it."""
     route, t, rng = recipe.route, np.eye(10)[labels], random(recipe.seed, "training")
@@ -82,7 +90,7 @@ def train(recipe: Recipe, images: Array, labels: Integers) -> Iterator[Classifie
         adam, rounds, steps, decay = Adam(0.02, 64), 24, 45, 0.05
     elif route == "convolution":
         network = convolutional_network(SIDE, 7, recipe.maps, 10, recipe.window)
-        prepare = partial(np.multiply, 4.0)  # strong inputs sharpen the smooth maximum
+        prepare = contrast
         objective = ResampledError(network, Categorical(), prepare(images), t, monitored=1)
         adam, rounds, steps, decay = Adam(0.02, 16), 20, 22, 0.3
     elif route == "tangent":
