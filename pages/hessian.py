@@ -1,6 +1,6 @@
 from basins.lessons.hessian import LESSON
 from basins.page import Equation, Notes, show
-from engine.feedforward import DataError
+from engine.feedforward.gauss_newton import by_rows
 from engine.feedforward.hessians import (
     block_hessian,
     diagonal_hessian,
@@ -18,7 +18,7 @@ OUTER_PRODUCT = Equation(
     "The outer product keeps the first sum, and drops the one that holds the residuals.",
     r"\mathbf H = \sum_n \mathbf b_n \mathbf b_n^\mathsf T + \sum_n (y_n - t_n) \nabla\nabla y_n "
     r"\simeq \sum_n \mathbf b_n \mathbf b_n^\mathsf T, \qquad \mathbf b_n = \nabla y_n",
-    DataError.quadratic,
+    by_rows,
     erratum=r"The first printing has $\nabla y \nabla y$ for $\nabla y (\nabla y)^\mathsf T$. This is the "
     "Gauss–Newton approximation; Levenberg–Marquardt is the optimiser that adds damping to it.",
 )
@@ -179,9 +179,9 @@ PRODUCT = Notes(
         Equation(
             "5.96, 5.97",
             "Hv is a derivative of the gradient along v. Two gradients approximate it.",
-            r"\mathbf v^\mathsf T \mathbf H = \mathcal R\{\nabla E\}^\mathsf T \simeq "
+            r"\mathbf H \mathbf v = \mathcal R\{\nabla E\} \simeq "
             r"\frac{\nabla E(\mathbf w + \epsilon\mathbf v) - \nabla E(\mathbf w - \epsilon\mathbf v)}"
-            r"{2\epsilon}^\mathsf T, \qquad \mathcal R\{\cdot\} = \mathbf v^\mathsf T \nabla",
+            r"{2\epsilon}, \qquad \mathcal R\{\cdot\} = \mathbf v^\mathsf T \nabla",
             difference_product,
             now=r"\text{relative error } <<difference_error>>",
         ),
