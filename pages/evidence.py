@@ -82,8 +82,6 @@ LANDSCAPE = Notes(
     The **blue** path is the loop. It takes no small uphill steps: it jumps to where the peak would
     be if the network were linear in its weights. That ignores how the Hessian changes with α, so it
     stops near the peak, not on it.
-
-    Cliffs in the map are real. They are where the prior switches a hidden unit off.
     """,
     (
         "Drag the start around the map. From where does the loop miss the peak?",
