@@ -59,8 +59,8 @@ UPDATE = Notes(
     units give exactly the same p₁. Drawing each variable in turn from its true conditional
     distribution is Gibbs sampling (section 11.3).
 
-    Drag a weight or a unit up or down to change the weight or the bias. Drag between two units
-    that are not joined to join them. Shift-click flips a unit, or removes a weight.
+    Drag a weight or a unit up or down to change the weight or the bias. To join two units, drag up or
+    down from where their link would be. Shift-click flips a unit, or removes a weight.
     """,
     (
         "Shift-click a unit that is not a neighbour. Both marked bars change. Does p₁?",

@@ -293,7 +293,8 @@ VIEW = View(
         Preset(
             "Hysteresis",
             "The field went down and came back, at T = 1.5. The spins turn only well after it has changed "
-            "sign, so at zero field the lattice remembers which way it was last pushed.",
+            "sign, so at zero field the lattice remembers which way it was last pushed. "
+            "Rewind to see them turn.",
             replace(_by_hand(np.full(57, 1.5), _THERE_AND_BACK), against="field"),
         ),
         Preset(

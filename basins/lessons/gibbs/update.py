@@ -150,7 +150,7 @@ def _energies(settings: Update, step: Step) -> Figure:
         Axis(
             f"Unit {NAMES[step.unit]}", (-0.6, 1.6), ticks={float(k): v for k, v in ticks.items()}
         ),
-        Axis("Energy E", limits),
+        Axis("Energy", limits),
         [
             line([-0.4, 0.4], _from("energies", [off, off]), colour="muted", width=7),
             line([0.6, 1.4], _from("energies", [on, on]), width=7),
