@@ -215,9 +215,7 @@ def _message(settings: Lattice, magnetisation: float) -> str:
     elif abs(settings.temperature - CRITICAL_TEMPERATURE) < 0.15:
         state = "Near T = 2.269 there are islands of every size, and the lattice is slow to settle."
     elif cold:
-        state = (
-            "Below T = 2.269 domains grow, and in the end one sign wins, although the weights favour neither."
-        )
+        state = "Below T = 2.269 domains grow, and in the end one sign wins, although the weights favour neither."
     else:
         state = (
             "Above T = 2.269 heat wins: spins agree only with those close by, and m stays near 0."
