@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from basins.lesson import Gesture
 from basins.lessons.hopfield import LESSON, blackboard, capacity, dense, phases, recall, weights
@@ -9,6 +10,8 @@ from basins.lessons.hopfield.blackboard import Blackboard
 from basins.lessons.hopfield.memories import stored
 from basins.lessons.hopfield.recall import Recall
 from basins.lessons.hopfield.weights import Weights
+from basins.own_data.pictures import Picture
+from basins.own_data.settings import Source
 from basins.settings import SettingError
 
 SEEDS = range(8)
@@ -80,6 +83,13 @@ def test_a_stroke_paints_a_memory_or_the_cue():
     assert (stored(paint(painted, along_the_top)).patterns < 0).all()
     scribbled = recall.VIEW.gestures["cue"].apply(Recall(noise=0), along_the_top)
     assert LESSON.final(scribbled).value("wrong", 0) == 4
+
+
+def test_a_visitors_picture_is_stored_and_recalled():
+    dark_on_the_left = Image.fromarray(np.tile(np.uint8([20] * 32 + [230] * 32), (64, 1)))
+    settings = Recall(picture=Source("upload", Picture("halves.png", dark_on_the_left)))
+    assert (stored(settings).patterns[0].reshape(16, 16) == [1] * 8 + [-1] * 8).all()
+    assert "the memory “yours”." in LESSON.final(settings).message[-1]
 
 
 @pytest.mark.parametrize("units", ["4", "5"])

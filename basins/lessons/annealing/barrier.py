@@ -91,8 +91,8 @@ def scene(settings: Barrier) -> Scene:
         "the slope than in the valley, and heat counts them: "
         + (
             f"at T = {settings.warmth:.2f} a barrier of {barrier(F):.1f} is left. Warm it further."
-            if barrier(F) > 0.05
-            else f"at T = {settings.warmth:.2f} the free energy has no barrier."
+            if barrier(F) > settings.warmth
+            else f"at T = {settings.warmth:.2f} no climb larger than T is left in the free energy."
         ),
         results={"path": {"flips": flips, "energy": E, "free_energy": F}},
     )
@@ -123,7 +123,7 @@ VIEW = View(
     presets=(
         Preset(
             "Between two true memories",
-            "From one memory to another the climb is several times higher, and this heat leaves much of "
+            "From one memory to another the climb is over twice as high, and this heat leaves much of "
             "it standing. That is why a temperature can melt mixtures and spare memories.",
             Barrier(source="cue", noise=0.1, warmth=0.5),
         ),

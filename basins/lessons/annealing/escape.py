@@ -69,6 +69,7 @@ def scene(settings: Escape) -> Scene:
                     bars(mu + 0.2, cold_m, "Hopfield", "rival", width=0.38, horizontal=True),
                     bars(mu - 0.2, hot_m, "Boltzmann", width=0.38, horizontal=True),
                 ],
+                named=4,
             ),
             "energy": _energy(cooled, cold_energy, hot_energy, model.energy(patterns).min()),
             "temperature": _temperature(settings, cooled),

@@ -65,7 +65,7 @@ def history(shape: Shape, plan: Plan) -> Iterator[tuple[Array, Spins]]:
     """The cut after every sweep so far, and the states after evenly spread ones."""
     made, seed = problem(shape)[0], shape[3]
     T = np.pad(made.typical_field * temperatures_of(plan), (0, FINISH))
-    kept = _kept(len(T), made.size)
+    kept = _kept(len(T), shape)
     s, rng = random_spins(made.size, random(seed, "start")), random(seed, "heat")
     cuts, states, stretch = made.cut(s[None]), s[None], FIRST_UPDATES // made.size
     for first in range(0, len(T), stretch):
@@ -76,8 +76,10 @@ def history(shape: Shape, plan: Plan) -> Iterator[tuple[Array, Spins]]:
         yield cuts, states
 
 
-def _kept(sweeps: int, size: int) -> Integers:
-    return np.unique(np.linspace(0, sweeps, max(40, CELLS_SENT // size)).round().astype(int))
+def _kept(sweeps: int, shape: Shape) -> Integers:
+    """Two-tone pictures pack into fewer bytes, so more of them can be sent."""
+    pictures = CELLS_SENT * (3 if shape[0] == "planted" else 1) // shape[1] ** 2
+    return np.unique(np.linspace(0, sweeps, pictures).round().astype(int))
 
 
 def _shape(settings: LargeGraphs) -> Shape:
@@ -120,14 +122,14 @@ def _picture(settings: LargeGraphs, latest: list[tuple[Array, Spins]]) -> Scene:
         (2 * FINISH, total, total),
         strict=True,
     ):
-        at = np.searchsorted(_kept(length, made.size), sweeps, side="right") - 1
+        at = np.searchsorted(_kept(length, _shape(settings)), sweeps, side="right") - 1
         at[-1] = len(states) - 1
-        figures[name] = _sides(title, made, states, at, exact=exact)
+        figures[name] = _sides(title, made, states, at, None if exact else latest[0][1][-1])
         readouts[name] = Readout(title, Frames(cut), decimals=0, colour=colour)
     quench, constant, cooling = (cut[-1] for cut in cuts)
     limit = "Best possible" if exact else "No cut exceeds"
     return Scene(
-        figures=figures | {"trace": _trace(sweeps, cuts, total, best, limit)},
+        figures=figures | {"trace": _trace(sweeps, cuts, total, best, exact=exact)},
         layout="quench constant cooling / trace trace trace",
         rows=(1.25, 1),
         timeline=Timeline("Sweep", sweeps, seconds=8),
@@ -143,7 +145,7 @@ def _picture(settings: LargeGraphs, latest: list[tuple[Array, Spins]]) -> Scene:
             "The weights, of both signs, were built so that the best split is a cat or its inverse. "
             "Patches that disagree about which is which leave walls."
             if exact
-            else "The best cut of this graph is not known. The green bound comes from an eigenvalue, and is loose."
+            else "The best cut of this graph is not known. The bound comes from an eigenvalue, and is loose."
         ),
         progress=reached / total,
         results={"cuts": {"sweep": sweeps, **dict(zip(readouts, cuts, strict=True))}},
@@ -154,26 +156,33 @@ def _whole(cut: float) -> str:
     return str(round(cut)).replace("-", "−")
 
 
-def _sides(title: str, made: Graph, states: Spins, at: Integers, *, exact: bool) -> Figure:
-    """Without a hidden picture the sides look like noise, so each node's unmet wishes are drawn."""
-    if exact:
+def _sides(title: str, made: Graph, states: Spins, at: Integers, quenched: Spins | None) -> Figure:
+    """Without a hidden picture the sides look like noise, so each node's unmet edges are drawn.
+
+    All methods then share the colours that span the `quenched` state.
+    """
+    if quenched is None:
         return images(title, square(Frames(states, at=at)))
+    low = float(np.quantile(made.strain(quenched), 0.1))
     strain = square(Frames(made.strain(states), at=at))
-    return images(title, strain, ("paper", "rival"), (0, 0.5), name="Unmet", ends=("0", "½"))
+    return images(
+        title, strain, ("panel", "rival"), (low, 0.5), name="Unmet", ends=(f"{low:.0%}", "50%")
+    )
 
 
-def _trace(sweeps: Integers, cuts: list[Array], total: int, best: float, limit: str) -> Figure:
-    gap = max(best - cuts[0][-1], 1)
-    upto = Frames(np.arange(len(sweeps)))
+def _trace(sweeps: Integers, cuts: list[Array], total: int, best: float, *, exact: bool) -> Figure:
+    """The eigenvalue bound is too far above to share the axis."""
+    quench, upto = cuts[0][-1], Frames(np.arange(len(sweeps)))
+    top = max(1, (best - quench) * (1 if exact else 0.3), np.max(cuts) - quench)
     styles = zip(cuts, METHODS.items(), ("dash", "solid", "solid"), (3, 1.5, 3), strict=True)
     return chart(
-        "Weight of the cut",
+        "How much more is cut than by the quench",
         Axis("Sweep", (0, total), follow=True),
-        Axis("", (best - 2.2 * gap, best + 0.1 * gap)),
+        Axis("Weight", (-0.7 * top, 1.1 * top)),
         [
-            rule(limit, "truth", y=best),
+            *([rule("Best possible", "truth", y=best - quench)] if exact else []),
             *(
-                line(sweeps, cut, name, colour, dash=dash, width=width, upto=upto)
+                line(sweeps, cut - quench, name, colour, dash=dash, width=width, upto=upto)
                 for cut, (name, colour), dash, width in styles
             ),
         ],
@@ -208,9 +217,9 @@ VIEW = View(
         ),
         Preset(
             "Failure: frozen domains",
-            "Four times the nodes, cooled in 40 sweeps. Each region finds the picture or its inverse on its "
+            "Four times the nodes, in the same number of sweeps. Each region finds the picture or its inverse on its "
             "own, and the walls between them freeze in. Annealing is a heuristic, not a guarantee.",
-            LargeGraphs(side="64", sweeps=40),
+            LargeGraphs(side="64"),
         ),
     ),
 )

@@ -97,7 +97,7 @@ def scene(settings: Blackboard) -> Scene:
             "fields": _arithmetic(model, s, h, flipping),
         },
         layout="network landscape / weights fields",
-        columns=(1, 2.1),
+        columns=(1, 1.95) if model.size == 4 else (1, 1.55),
         rows=(2, 1) if model.size == 4 else (1.55, 1),
         timeline=Timeline("Step", np.arange(len(path)), max(1.0, 1.2 * (len(path) - 1)), "start"),
         readouts={
@@ -128,24 +128,17 @@ def _typed(settings: Blackboard) -> Array:
 
 
 def _columns(following: Integers, ends: list[list[int]]) -> Array:
-    """Each basin as a tree: its sources side by side, and every other state amid those it drains."""
-    across, taken = np.zeros(len(following)), 0.0
+    """Each basin as a tree, with a column for every state, amid the states that lead to it."""
     at_rest = {state for end in ends for state in end}
 
-    def place(state: int) -> None:
-        nonlocal taken
+    def tree(state: int) -> list[int]:
         feeders = [int(k) for k in np.flatnonzero(following == state) if k not in at_rest]
-        for feeder in feeders:
-            place(feeder)
-        if not feeders:
-            taken += 1
-        across[state] = across[feeders].mean() if feeders else taken
+        branches = [tree(feeder) for feeder in feeders]
+        branches.insert((len(branches) + 1) // 2, [state])
+        return [member for branch in branches for member in branch]
 
-    for end in ends:
-        for state in end:
-            place(state)
-        taken += 0.3
-    return across / (taken + 0.7)
+    left_to_right = [member for end in ends for state in end for member in tree(state)]
+    return (np.argsort(left_to_right) + 0.7) / (len(following) + 0.4)
 
 
 def _landscape(

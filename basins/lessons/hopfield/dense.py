@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from basins import theme
+from basins.caching import cached
 from basins.figures import Axis, chart, images, line, rule
 from basins.lesson import Preset, View
 from basins.lessons.hopfield.loads import distinct, nearest, over_loads
@@ -15,7 +16,7 @@ from basins.scene import Readout, Scene
 from basins.settings import Settings, choice, count, slider
 from engine.arrays import Array
 from engine.randomness import random
-from engine.spins import Spins
+from engine.spins import SpinModel, Spins
 from engine.spins.capacity import paired_overlaps, trial_cues
 from engine.spins.dense_memory import EXPONENTIAL, dense_capacity, dense_settle
 from engine.spins.glyphs import SIDE, picture_among_random
@@ -47,11 +48,17 @@ class Contest:
     overlaps: Array  # (methods, TRIALS)
 
 
+@cached
+def _networks(size: int, seed: int) -> tuple[Spins, list[SpinModel]]:
+    patterns = picture_among_random(size, SIDE, random(seed, "patterns"))
+    return patterns, [store(patterns, name) for name in RULE_NAMES]
+
+
 def contest(key: tuple[float, float, int], size: int) -> Contest:
     degree, noise, seed = key
-    patterns = picture_among_random(size, SIDE, random(seed, "patterns"))
+    patterns, models = _networks(size, seed)
     targets, cues = trial_cues(patterns, TRIALS, noise, random(seed, "noise"))
-    pairwise = [settle(store(patterns, name), cues, random(seed, "order")) for name in RULE_NAMES]
+    pairwise = [settle(model, cues, random(seed, "order")) for model in models]
     ends = np.array([*pairwise, dense_settle(patterns, cues, degree, random(seed, "order"))])
     return Contest(cues[0], ends[:, 0], paired_overlaps(ends, targets))
 

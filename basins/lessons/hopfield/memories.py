@@ -101,15 +101,18 @@ def gallery(title: str, memory: Stored, framed: int = -1) -> Figure:
 
 
 def weight_picture(title: str, weights: Values, model: SpinModel, ringed: int = -1) -> Figure:
-    limit = float(np.abs(model.couplings[::5]).max()) or 1.0
+    sample = np.abs(model.couplings[::5])
+    limit = float(min(sample.max(), 3 * sample.mean())) or 1.0
     return images(
         title, weights, "signed", (-limit, limit), name="J", ends=("−", "+"), ringed=ringed
     )
 
 
-def overlap_chart(title: str, names: list[str], marks: Iterable[Mark]) -> Figure:
-    """Horizontal bars, pattern μ at height −μ."""
-    every = -(-len(names) // MOST_NAMED)
+def overlap_chart(
+    title: str, names: list[str], marks: Iterable[Mark], named: int = MOST_NAMED
+) -> Figure:
+    """Horizontal bars, pattern μ at height −μ. There is room for `named` names."""
+    every = -(-len(names) // named)
     ticks = {float(-mu): names[mu] for mu in range(0, len(names), every)}
     return chart(
         title,
@@ -140,6 +143,6 @@ def verdict(state: Spins, memory: Stored) -> Verdict:
         Kind.MEMORY: ("Memory", f"the memory “{name}”{flaws}"),
         Kind.INVERSE: ("Inverse", f"the inverse of “{name}”{flaws}"),
         Kind.MIXTURE: ("Mixture", f"a mixture, {vote.removeprefix('+ ')}{flaws}"),
-        Kind.OTHER: ("Something else", "a state that is no memory, inverse or simple mixture"),
+        Kind.OTHER: ("Other", "a state that is no memory, inverse or simple mixture"),
     }[kind]
     return Verdict(kind, nearest, word, phrase)

@@ -149,8 +149,12 @@ def _title(end: Verdict, descent: Descent, memory: Stored) -> str:
     if descent.period == 2:
         return "Never settles: a 2-cycle"
     name = memory.names[end.nearest]
-    titles = {Kind.MEMORY: f"Recalled: {name}", Kind.INVERSE: f"Settled: {name}, inverted"}
-    return titles.get(end.kind, f"Stuck: {end.word.lower()}")
+    return {
+        Kind.MEMORY: f"Recalled: {name}",
+        Kind.INVERSE: f"Settled: {name}, inverted",
+        Kind.MIXTURE: "Stuck in a mixture",
+        Kind.OTHER: "Stuck in something else",
+    }[end.kind]
 
 
 def _energy(descent: Descent, energies: Array, memory_energy: Array) -> Figure:

@@ -55,7 +55,11 @@ def scene(settings: Weights) -> Scene:
                 STABILITY,
                 (0, 3),
                 captions=captions if settings.stored <= MOST_CAPTIONED else (),
-                keys=(*SPIN_KEYS, key("Would flip", "rival")),
+                keys=(
+                    *SPIN_KEYS,
+                    key("+1 would flip", "rival"),
+                    key("−1 would flip", "rival/0.45"),
+                ),
                 ringed=unit,
             ),
             "matrix": weight_picture(f"All {UNITS} × {UNITS} weights", model.couplings, model),
