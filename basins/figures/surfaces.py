@@ -63,5 +63,5 @@ def path_3d(
 
 def points_3d(x: Values, y: Values, z: Values, name: str = "", colour: str = "fit") -> Mark:
     """Balls. Each coordinate has shape (balls,)."""
-    marker = {"color": theme.colour(colour), "size": 7}
+    marker = {"color": theme.colour(colour), "size": 9, "symbol": "circle"}
     return path_3d(x, y, z, name, colour) | {"mode": "markers", "marker": marker}

@@ -163,8 +163,12 @@ def _sections(ground: Terrain, quadratic: Quadratic, directions: Array) -> Figur
 def _offsets(
     local: Expansion, real: Trajectory, predicted: Trajectory, axis: int, so_far: Frames
 ) -> Figure:
+    reach = 0.7 if local.is_minimum else 2.5
+
     def offset(run: Trajectory, name: str, colour: str, width: float, dash: str) -> Mark:
         alpha = (run.weights - local.quadratic.centre) @ local.directions[axis]  # (5.35)
+        # Once it is far out of the picture, its swings would only scribble over the other line.
+        alpha[np.maximum.accumulate(np.abs(alpha)) > 3 * reach] = np.nan
         steps = np.arange(len(alpha))
         return line(steps, alpha, name, colour, width=width, dash=dash, upto=so_far)
 
@@ -173,7 +177,7 @@ def _offsets(
         offset(real, "Descent", "rival", 2.5, "solid"),
     ]
     title = f"Offset along {NAMES[axis]}"
-    return chart(title, Axis("Step", (0, STEPS)), Axis("", (-0.7, 0.7)), marks, legend=False)
+    return chart(title, Axis("Step", (0, STEPS)), Axis("", (-reach, reach)), marks, legend=False)
 
 
 def _message(settings: Local, local: Expansion, limit: float) -> str:

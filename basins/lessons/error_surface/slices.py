@@ -60,7 +60,7 @@ SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 @dataclass(frozen=True)
 class Sliced(WithTable):
-    rate: float = rate_setting(0.015)
+    rate: float = rate_setting(0.008)
     plane: str = choice("Slice along", "path", PLANES, "The two directions that the map shows.")
     racers: tuple[str, ...] = racers_setting("momentum", "bfgs")
     first: int = count(
@@ -75,7 +75,7 @@ class Sliced(WithTable):
     momentum: float = momentum_setting(0.9)
     batch: int = batch_setting(POINTS)
     decay: float = slider("Weight decay λ", 0.01, 0, 20, "Adds the bowl ½λ‖w‖².", log=True)
-    steps: int = steps_setting(100)
+    steps: int = steps_setting(140)
     against: str = choice("Plot errors against", "steps", AGAINST, "An evaluation reads all data.")
     start: Rows | None = rows("Start", ((-WIDEST, WIDEST),) * 2, 1, "A start within the slice.")
 
@@ -334,7 +334,7 @@ VIEW = View(
             "Starting in the slice",
             "This run begins exactly in the plane of two weights, and leaves it with its first step: the "
             "gradient has a part along every other weight too.",
-            Sliced(plane="weights", start=((2.5, 2.5),), racers=("momentum",), rate=0.005),
+            Sliced(plane="weights", start=((2.5, 2.5),), racers=("momentum",)),
         ),
         Preset(
             "Failure: a random slice",
