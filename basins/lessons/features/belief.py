@@ -203,7 +203,7 @@ VIEW = View(
     presets=(
         Preset(
             "A head start",
-            "Early in fine-tuning the pre-trained network is far ahead of the random one. Its hidden "
+            "Early in fine-tuning the pre-trained network is ahead of the random one. Its hidden "
             "units already tell the digits apart, and only the outputs have to be learned.",
             Belief(step=16, labels="100"),
         ),
