@@ -96,7 +96,7 @@ def test_differences_converge_at_their_orders_until_rounding_wins(seed):
 
     assert errors(epsilon=1e-2) / errors(epsilon=1e-3) == pytest.approx([10, 100], rel=0.05)
     assert (errors(epsilon=1e-5) < [1e-4, 1e-9]).all()
-    assert (errors(epsilon=1e-15) > 0.03).all()
+    assert (errors(epsilon=preset("Failure: too small").epsilon) > 0.01).all()
     assert (errors(epsilon=1e-5, bug=True) > 0.01).all()
     assert LESSON.final(Differences(seed=seed, single=True)).value("best_central") > 1e-3
 

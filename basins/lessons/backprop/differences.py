@@ -184,7 +184,7 @@ VIEW = View(
             "Failure: too small a step",
             "A computer's E is a staircase, with steps in its sixteenth digit. This ε spans only a few "
             "of them, so both chords measure the rounding as much as the slope.",
-            Differences(epsilon=1e-15),
+            Differences(epsilon=4e-15),
         ),
     ),
 )

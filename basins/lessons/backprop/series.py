@@ -82,6 +82,7 @@ def _scene(error: InSeries, path: Trajectory, *, animated: bool) -> Scene:
     pull = -np.array([error.handed_back(places)[1] for places in z])
     length = np.linalg.norm(pull, axis=-1, keepdims=True)
     pull /= np.maximum(0.4, length / 0.9)  # long arrows are cut short
+    pull[length[..., 0] < 0.01] = np.nan  # a head with no shaft would still look like a push
     through = np.array([error.gradient(weights) for weights in w])
     whole = DataError(error.joined, Gaussian(), error.x, error.t).gradient(both)[:, : FIRST.size]
     gaps = np.array(list(map(relative_error, through, whole)))

@@ -10,6 +10,7 @@ from basins.figures import Edges, Nodes, graph, key, table
 from basins.frames import Frames
 from basins.lesson import Action, Gesture, Preset, View
 from basins.lessons.backprop.narration import Move, moves
+from basins.lessons.backprop.placing import label_shares, places
 from basins.lessons.backprop.worked import Worked, factor, number, one_point
 from basins.scene import Figure, Readout, Scene, Timeline
 from basins.settings import (
@@ -60,7 +61,7 @@ class Steps(Settings):
     depth: int = count("Hidden layers", 1, 1, 2, "The size of the network.")
     hidden: int = count("Units in a layer", 2, 1, 3, "The size of the network.")
     outputs: int = count("Outputs", 2, 1, 2, "Softmax always has two.")
-    edge: int = picked("Chosen edge", 1, 0, MOST_WEIGHTS - 1, "Whose chain rule is shown.")
+    edge: int = picked("Chosen edge", 4, 0, MOST_WEIGHTS - 1, "Whose chain rule is shown.")
     weights: Rows | None = rows(
         "Weights", ((-HEAVIEST, HEAVIEST),), MOST_WEIGHTS, "Weights typed by hand."
     )
@@ -155,18 +156,6 @@ def _reached(story: list[Move], nodes: int, *phases: str) -> Array:
     return done
 
 
-def _places(worked: Worked) -> Array:
-    """Units spread out to leave room for their numbers, with the biases tucked in above."""
-    at = worked.plan.at.copy()
-    for layer in range(worked.depth + 1):
-        units = worked.units(layer)
-        at[units, 1] = ([0.62], [0.32, 1], [0.2, 0.6, 1])[len(units) - 1]
-    biases = worked.plan.unit == 0
-    at[biases, 0] += 0.22 / worked.depth
-    at[biases, 1] = 0
-    return at
-
-
 def _network(worked: Worked, story: list[Move], edge: int) -> Figure:
     plan, count = worked.plan, len(worked.z)
     is_bias = plan.unit == 0
@@ -185,10 +174,10 @@ def _network(worked: Worked, story: list[Move], edge: int) -> Figure:
     last = np.arange(len(story)) // (len(story) - 1)  # the edges show weights until the last frame
     sizes = np.array([worked.w, worked.gradient])
     nodes = Nodes(
-        _places(worked),
+        places(worked.error.network),
         Frames(has_z * worked.z),
         ("rival/0.45", "paper/0.45", "fit/0.45"),
-        radius=np.where(is_bias, 14, 29 if plan.unit.max() < 3 else 23),
+        radius=np.where(is_bias, 14, 29 if plan.unit.max() < 3 else 25),
         inside=texts(has_z, worked.z, [name + "\n" for name in names], names),
         above=texts(has_z * (plan.layer > 0), worked.a, ["a = "] * count, blank),
         below=texts(has_delta, worked.delta, ["δ = "] * count, [" "] * count),
@@ -199,8 +188,7 @@ def _network(worked: Worked, story: list[Move], edge: int) -> Figure:
         Frames(sizes / np.maximum(np.abs(sizes).max(axis=1, keepdims=True), 1e-12), at=last),
         full=1,
         text=Frames([list(map(number, values)) for values in sizes], at=last),
-        # Labels keep to the tail's end, where edges have fanned out but not yet crossed.
-        text_at=np.where(plan.unit[plan.pairs[:, 0]] == plan.unit[plan.pairs[:, 1]], 0.38, 0.27),
+        text_at=label_shares(worked.error.network),
         lit=Frames(lit),
         widest=5,
     )
@@ -263,7 +251,7 @@ def _descend(settings: Steps, _: Gesture) -> Steps:
 
 
 def _reshape(settings: Steps, _: Gesture) -> Steps:
-    return replace(settings, weights=None, edge=1)
+    return replace(settings, weights=None)
 
 
 def _probabilities(settings: Steps, _: Gesture) -> Steps:
@@ -303,7 +291,7 @@ VIEW = View(
             "Failure: a saturated unit",
             "z₁ is pushed far along the flat end of tanh. Its slope is almost zero, so however large the "
             "error, next to no gradient reaches the weights that put it there.",
-            Steps(weights=_typed(2, 3, -2)),
+            Steps(weights=_typed(2, 3, -2), edge=1),
         ),
         Preset(
             "Failure: all weights equal",

@@ -148,7 +148,7 @@ VIEW = View(
             "Two hidden units (after Fig. 5.4)",
             "The classes overlap. Two tanh units give a gently bent boundary, and the shading is a "
             "real probability. Click a hidden unit to see the straight edge that it contributes.",
-            Classes(shape="blobs", noise=0.45, depth=1, width=2, l2=0.001),
+            Classes(shape="blobs", noise=0.35, depth=1, width=2, l2=0.001),
         ),
         Preset(
             "The right feature needs no hidden layer",
@@ -188,7 +188,9 @@ VIEW = View(
             "Failure: learning the noise",
             "A large network and few noisy points. The training error falls towards zero while the test "
             "error climbs. Scrub back to where it was lowest, or add an L2 penalty.",
-            Classes(shape="blobs", noise=0.5, width=8, test_share=70, steps=500, hide=()),
+            Classes(
+                shape="blobs", noise=0.5, width=8, test_share=70, rate=0.015, steps=1000, hide=()
+            ),
         ),
         Preset(
             "Failure: vanishing gradients",

@@ -102,8 +102,10 @@ def _units(settings: Curve, moments: Moments, layers: list[Array]) -> list[Mark]
     return marks
 
 
-def _figure_5_3(panel: str, target: str, note: str) -> Preset[Curve]:
-    settings = Curve(target=target, noise=0, size=50, test_share=0, steps=150, hide=("Truth",))
+def _figure_5_3(panel: str, target: str, note: str, l2: float = 0.0) -> Preset[Curve]:
+    settings = Curve(
+        target=target, noise=0, size=50, test_share=0, steps=150, l2=l2, hide=("Truth",)
+    )
     return Preset(
         f"Fig. 5.3({panel}): {FUNCTIONS[target]}",
         f"Fifty points and three tanh units. {note}",
@@ -122,7 +124,9 @@ VIEW = View(
     after=after_moving(Curve, "target"),
     script=script,
     presets=(
-        _figure_5_3("a", "square", "No unit looks like a parabola, but their weighted sum does."),
+        _figure_5_3(
+            "a", "square", "No unit looks like a parabola, but their weighted sum does.", 1e-6
+        ),
         _figure_5_3(
             "b",
             "sin",
@@ -139,7 +143,16 @@ VIEW = View(
         Preset(
             "ReLUs make a polygon",
             "Each ReLU adds one corner. Shown scaled by their output weights, the dashed ramps add up to the fit.",
-            Curve(target="square", activation="relu", width=8, noise=0, contributions=True),
+            Curve(
+                target="square",
+                activation="relu",
+                width=8,
+                noise=0,
+                optimiser="adam",
+                steps=600,
+                rate=0.02,
+                contributions=True,
+            ),
         ),
         Preset(
             "Failure: too few units",

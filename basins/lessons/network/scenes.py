@@ -67,6 +67,8 @@ def _scene(moments: Moments, pictures: Pictures) -> Scene:
             line(run.steps[rows], curves["test"], "Test error", "extra", dash="dot", upto=upto),
         ],
     )
+    decades = np.ptp(learning["layout"]["yaxis"]["range"])
+    learning["layout"]["yaxis"]["dtick"] = int(np.ceil(decades / 3.5))  # the chart is low
     return Scene(
         figures=pictures(moments) | {"learning": learning},
         layout="diagram fit / learning fit",
@@ -125,7 +127,9 @@ def _message(moments: Moments, train: Data) -> str:
             if step == settings.steps
             else "Training went on from there"
         )
-        return f"You changed a weight at step {step}. {sequel}, or double-click that weight to undo the change."
+        return (
+            f"You changed a weight at step {step}. {sequel}. Double-click that weight to undo it."
+        )
     pairing = PAIRINGS.get(settings.task.classes, "Softmax outputs with the cross-entropy error.")
     if run.stop is Stop.RUNNING:
         return f"{pairing} {method} is at step {steps} of {settings.steps}."

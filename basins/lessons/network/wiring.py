@@ -41,6 +41,7 @@ def wiring(settings: Workbench) -> Wiring:
         for unit in range(width)
     ]
     radius = np.minimum(125 / np.array(widths), min(34, 125 / len(widths)))
+    radius[-1] = min(radius[-1], 72 / widths[-1])  # classes need room for their names
     used = [offered.index(name) for name in settings.features]
     node = np.array([*used, *range(len(offered), len(at))])
     plain = diagram(network)

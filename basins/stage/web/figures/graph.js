@@ -47,7 +47,7 @@ export class Graph {
     context.setLineDash([]);
     this.#centres.forEach((centre, index) => this.#node(centre, nodes, index));
     this.#segments.forEach((segment, index) => {
-      this.#text(edges.text[index], ...along(segment, each(edges.text_at, index)), 0);
+      this.#label(edges.text[index], ...along(segment, each(edges.text_at, index)));
     });
     this.#buttons.forEach((centre, index) => this.#button(centre, buttons[index].label));
     this.editor?.show(editor, editor && this.#anchor(editor), width, height);
@@ -186,6 +186,19 @@ export class Graph {
     for (const [at, colour] of colorscale) context.fillStyle.addColorStop(at, colour);
     context.fill(area);
     Object.assign(context, { strokeStyle: look.colours.ink, lineWidth: 2 * look.zoom }).stroke(path);
+  }
+
+  // On a clear patch, so that an edge's dash is never read as a minus sign.
+  #label(text, x, y) {
+    if (!text) return;
+    const { context, look } = this;
+    const across = context.measureText(text.split("\n")[0]).width + 10 * look.zoom;
+    Object.assign(context, { fillStyle: look.colours.paper, strokeStyle: look.colours.grid, lineWidth: look.zoom });
+    context.beginPath();
+    context.roundRect(x - across / 2, y - 0.6 * look.type, across, 1.15 * look.type, 4 * look.zoom);
+    context.fill();
+    context.stroke();
+    this.#text(text, x, y, 0, text.includes("\n") ? undefined : look.colours.ink);
   }
 
   #button([x, y], label) {
