@@ -29,6 +29,12 @@ def levels(values: Any, limits: tuple[float, float]) -> Any:
     low, high = limits
 
     def quantise(array: Any) -> Any:
+        if array.itemsize == 1:  # spins come by the million, so each byte's level is looked up
+            every_byte = np.arange(256, dtype=np.uint8).view(
+                np.int8 if array.dtype == np.int8 else np.uint8
+            )
+            table = quantise(every_byte.astype(np.float64)).tobytes()
+            return np.frombuffer(array.tobytes().translate(table), np.uint8).reshape(array.shape)
         scaled = (array - float(low)) * (255 / ((high - low) or 1.0)) + 0.5
         return np.fmin(np.fmax(scaled, 0), 255).astype(np.uint8)  # NaN takes the lowest
 

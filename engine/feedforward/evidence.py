@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,6 +20,7 @@ from engine.optimisers import LevenbergMarquardt, minimise
 # these limits are far beyond anything that changes the picture.
 ALPHA_LIMITS = (1e-4, 1e4)
 BETA_LIMITS = (1e-2, 1e6)
+WEAK_PRIOR = 0.01
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,24 +103,35 @@ def evidence_rounds(
     rounds: int = 8,
     steps: int = 25,
     groups: Integers | None = None,
+    held: Literal["alpha", "beta"] | None = None,
 ) -> Iterator[BayesianFit]:
     """Alternate fitting the weights and re-estimating α and β, yielding each round's fit."""
     for _ in range(rounds):
         current = fit(DataError(network, likelihood, x, t), alpha, start, steps)
         yield current
         start = current.w
-        alpha, likelihood = reestimate(current, groups)
+        next_alpha, next_likelihood = reestimate(current, groups)
+        alpha = alpha if held == "alpha" else next_alpha
+        likelihood = likelihood if held == "beta" else next_likelihood
 
 
 def evidence_fit(
-    network: Network, likelihood: Likelihood, x: ArrayLike, t: ArrayLike, start: Array
+    network: Network,
+    likelihood: Likelihood,
+    x: ArrayLike,
+    t: ArrayLike,
+    start: Array,
+    alpha: float = WEAK_PRIOR,
+    held: Literal["alpha", "beta"] | None = None,
 ) -> BayesianFit:
     """The fit on which the re-estimation settles, for data of about unit scale.
 
     It begins from a weak prior: a strong one flattens the network before it has seen the data's
-    shape, and the updates then explain everything as noise.
+    shape, and the updates then explain everything as noise. The one that is `held` stays as given.
     """
-    *_, last = evidence_rounds(network, likelihood, x, t, 0.01, start, rounds=8, steps=20)
+    *_, last = evidence_rounds(
+        network, likelihood, x, t, alpha, start, rounds=8, steps=20, held=held
+    )
     return fit(last.error, last.alpha, last.w)
 
 

@@ -10,6 +10,7 @@ from scipy.linalg.lapack import dpotrf, dtrtri
 from engine.arrays import Array, EngineError
 from engine.feedforward.derivatives import predict, weight_jacobian
 from engine.feedforward.error import DataError
+from engine.feedforward.hessians import block_hessian
 from engine.feedforward.likelihoods import Gaussian
 from engine.feedforward.network import Network
 from engine.objectives import WeightDecay
@@ -74,7 +75,7 @@ def laplace(
     error: DataError, alpha: float | Array, w_map: Array, curvature: Curvature = "gauss_newton"
 ) -> GaussianPosterior:
     """The Gaussian at the mode `w_map`. β belongs to the error's likelihood, so `data` is βH."""
-    data = error.gauss_newton(w_map) if curvature == "gauss_newton" else error.hessian(w_map)
+    data = error.gauss_newton(w_map) if curvature == "gauss_newton" else block_hessian(error, w_map)
     precision = WeightDecay(alpha).hessian(w_map) + data  # (5.166)
     return GaussianPosterior.from_precision(w_map, precision)
 

@@ -24,13 +24,13 @@ def values(settings, readout, seeds=SEEDS):
 
 def curves(scene, figure, layer):
     (trace,) = (trace for trace in scene.figures[figure]["data"] if trace["name"] == layer)
-    return np.asarray(trace["y"])[np.isfinite(trace["y"])].reshape(-1, 161)
+    return np.asarray(trace["y"])[np.isfinite(trace["y"])].reshape(-1, 121)
 
 
 def test_the_band_is_narrow_at_the_data_wider_in_the_gap_and_widest_outside():
     for scene in scenes(Band()):
         (std,) = curves(scene, "parts", "Weights: small only near data")
-        at_data, in_gap, outside = std[[47, 113]].max(), std[80], std[[0, 160]].min()
+        at_data, in_gap, outside = std[[35, 85]].max(), std[60], std[[0, 120]].min()
         assert 2 * at_data < in_gap < outside
 
 
@@ -62,8 +62,8 @@ def test_starts_agree_at_the_data_and_part_outside():
             for scene in scenes(preset("Several"))
         ]
     )
-    assert np.median(spreads[:, [47, 113]]) < 0.1
-    assert np.median(spreads[:, [0, 160]].max(axis=1)) > 0.5
+    assert np.median(spreads[:, [35, 85]]) < 0.1
+    assert np.median(spreads[:, [0, 120]].max(axis=1)) > 0.5
 
 
 def test_a_model_that_is_too_simple_is_confidently_wrong():
@@ -72,7 +72,7 @@ def test_a_model_that_is_too_simple_is_confidently_wrong():
 
 def test_samples_through_the_network_miss_the_data_and_linearised_ones_do_not():
     for bent, straight in zip(scenes(preset("through the network")), scenes(Band()), strict=True):
-        spread = [curves(scene, "band", "Samples")[:, 113].std() for scene in (bent, straight)]
+        spread = [curves(scene, "band", "Samples")[:, 85].std() for scene in (bent, straight)]
         assert spread[0] > 10 * spread[1]
 
 

@@ -5,13 +5,14 @@ from functools import partial
 
 import numpy as np
 
+from basins.curve_data import CurveData
 from basins.figures import Axis, Mark, band, chart, line, lines
 from basins.gestures import EDIT_POINTS
 from basins.lesson import Action, Preset, View
 from basins.lessons.error_bars.fitting import (
     AFTER,
     Fitting,
-    Problem,
+    across,
     edit,
     essentials,
     fitted,
@@ -51,7 +52,7 @@ class Band(Fitting):
 
 def scene(settings: Band) -> Scene:
     key, given = essentials(settings), problem(settings)
-    result, grid = fitted(key, 0), given.grid(161)
+    result, grid = fitted(key, 0), given.grid
     network = result.error.network
     posterior, refusal = _posterior(result, settings.hessian)
     predict_at = partial(predictive, network, posterior, result.noise)
@@ -63,12 +64,13 @@ def scene(settings: Band) -> Scene:
         _samples(settings, result, posterior, grid),
         *_other_fits(key, settings.starts, grid),
         line(grid, mean, "Most probable", width=4),
-        *given.marks(),
+        given.truth_mark(),
+        given.data_mark(11),
     ]
     covered = (
-        predict_at(given.test_x).coverage(given.test_t, REACH) if len(given.test_t) else np.nan
+        predict_at(given.held_x).coverage(given.held_t, REACH) if len(given.held_t) else np.nan
     )
-    over_data = given.across(np.linspace(-1, 1, 201))
+    over_data = across(given, np.linspace(-1, 1, 201))
     exported, units = predict_at(over_data), given.t_axis.units
     return Scene(
         figures={
@@ -132,7 +134,7 @@ def _other_fits(key: Fitting, starts: int, grid: Array) -> list[Mark]:
     return [lines(grid, curves[..., 0], "Other starts", "rival", width=2, dash="dot")]
 
 
-def _parts(given: Problem, grid: Array, prediction: Prediction) -> Figure:
+def _parts(given: CurveData, grid: Array, prediction: Prediction) -> Figure:
     noise = np.full(len(grid), prediction.noise_variance**0.5)
     return chart(
         "Where the width comes from",
@@ -169,7 +171,7 @@ VIEW = View(
             "The evidence chooses (5.178, 5.180)",
             "Nobody told the network the noise level. The data were made with β = 44, and the evidence "
             "lands near it without any held-out points.",
-            Band(evidence=True, size=60),
+            Band(evidence="both", size=60),
         ),
         Preset(
             "Four points (after Fig. 3.8)",

@@ -7,20 +7,17 @@ from typing import Any, TypeVar
 import numpy as np
 
 from basins.caching import cached
-from basins.figures import Axis, Mark, line, points
-from basins.gestures import edited_points
+from basins.curve_data import MADE_UP, CurveData, from_table, generated, regenerate
 from basins.lesson import Gesture
-from basins.own_data import GENERATED, OwnData, WithTable, own_data
-from basins.settings import Rows, SettingError, count, rows, slider, toggle
+from basins.own_data import GENERATED, WithTable, own_data
+from basins.settings import Rows, choice, count, rows, slider
 from engine.arrays import Array
 from engine.feedforward import DataError, Gaussian, Network
 from engine.feedforward.evidence import BayesianFit, evidence_fit, fit
 from engine.randomness import random
-from engine.synthetic import noisy_sinusoid, sinusoid
 
 EDGE = 1.6  # of the picture, where the data span −1 to 1
-BY_HAND = {"evidence": False}
-MADE_UP = {"data": GENERATED}
+CHOSEN = {"neither": "Neither", "both": "Both α and β", "alpha": "α alone", "beta": "β alone"}
 
 
 @dataclass(frozen=True)
@@ -32,7 +29,7 @@ class Fitting(WithTable):
         100,
         "Larger α pulls the weights harder to zero.",
         log=True,
-        when=BY_HAND,
+        when={"evidence": ("neither", "beta")},
     )
     beta: float = slider(
         "Noise precision β",
@@ -41,11 +38,11 @@ class Fitting(WithTable):
         2000,
         "One over the noise variance that the model assumes.",
         log=True,
-        when=BY_HAND,
+        when={"evidence": ("neither", "alpha")},
     )
     hidden: int = count("Hidden units", 8, 1, 20, "The number of tanh units.")
-    evidence: bool = toggle(
-        "Let the evidence choose α and β", False, "Re-estimate both from the data alone."
+    evidence: str = choice(
+        "The evidence sets", "neither", CHOSEN, "Re-estimated from the data alone."
     )
     size: int = count("Data points", 20, 1, 100, "How many points are generated.", when=MADE_UP)
     noise: float = slider(
@@ -60,47 +57,19 @@ class Fitting(WithTable):
 F = TypeVar("F", bound=Fitting)
 
 
-@dataclass(frozen=True, eq=False)
-class Problem:
-    """Points to fit, points to test on, and the axes to draw them in."""
-
-    x: Array
-    t: Array
-    test_x: Array
-    test_t: Array
-    x_axis: Axis
-    t_axis: Axis
-    own: OwnData | None = None
-
-    def across(self, places: Array) -> Array:
-        """The inputs at these places, from −EDGE to EDGE, of the picture."""
-        return np.interp(places, (-EDGE, EDGE), self.x_axis.limits)
-
-    def grid(self, count: int) -> Array:
-        return np.linspace(*self.x_axis.limits, count)
-
-    def marks(self) -> list[Mark]:
-        if self.own:
-            held = points(
-                self.test_x, self.test_t, "Held out", "truth", size=7, symbol="diamond-open"
-            )
-            return [held, points(self.x, self.t, "Data", size=7)]
-        grid = self.grid(161)
-        truth = line(grid, sinusoid(grid), "Truth", "truth", dash="dash", width=2.5)
-        return [truth, points(self.x, self.t, "Data", size=11, handles=True)]
-
-
-def problem(settings: Fitting) -> Problem:
+def problem(settings: Fitting) -> CurveData:
     if own := own_data(settings, most=500):
-        axes = own.inputs[0].axis((EDGE - 1) / 2), own.target.axis(0.35)
-        return Problem(own.x[:, 0], own.t, own.held_x[:, 0], own.held_t, *axes, own)
-    x, t = noisy_sinusoid(
-        settings.size, settings.noise, random(settings.seed, "data"), settings.gap
-    )
-    if settings.points is not None:
-        x, t = np.array(settings.points).reshape(-1, 2).T
-    fresh = noisy_sinusoid(400, settings.noise, random(settings.seed, "fresh"), settings.gap)
-    return Problem(x, t, *fresh, Axis("Input x", (-EDGE, EDGE)), Axis("Target t", (-2.5, 2.5)))
+        return from_table(own, (EDGE - 1) / 2)
+    made = generated(settings.size, settings.noise, settings.gap, None, settings.seed, EDGE)
+    if settings.points is None:
+        return made
+    x, t = np.array(settings.points).reshape(-1, 2).T  # there may be none: that shows the prior
+    return replace(made, x=x, t=t)
+
+
+def across(given: CurveData, places: Array) -> Array:
+    """The inputs at these places of the picture, in which the data span −1 to 1."""
+    return np.interp(places, (-EDGE, EDGE), given.x_axis.limits)
 
 
 def essentials(settings: Fitting) -> Fitting:
@@ -115,14 +84,18 @@ def bayesian_fit(
     hidden: int,
     alpha: float,
     beta: float,
-    evidence: bool,
+    evidence: str,
     seed: int,
     start: int = 0,
 ) -> BayesianFit:
     network = Network.dense(1, hidden, 1)
     w = network.initial_weights(random(seed, f"start {start}"))
-    if evidence:
+    if evidence == "both":
         return evidence_fit(network, Gaussian(50.0), x, t, w)
+    if evidence == "alpha":
+        return evidence_fit(network, Gaussian(beta), x, t, w, held="beta")
+    if evidence == "beta":
+        return evidence_fit(network, Gaussian(50.0), x, t, w, alpha, held="alpha")
     return fit(DataError(network, Gaussian(beta), x, t), alpha, w)
 
 
@@ -152,29 +125,21 @@ def script(settings: Fitting) -> partial[dict[str, float]]:
 
 
 def edit(settings: F, gesture: Gesture) -> F:
-    given = problem(settings)
-    if given.own:
-        raise SettingError(
-            "A table's points cannot be moved here. Choose generated data to place your own."
-        )
-    return replace(settings, points=edited_points(np.column_stack([given.x, given.t]), gesture))
+    return replace(settings, points=problem(settings).edited(gesture))
 
 
-def _regenerate(settings: Any, _: Gesture) -> Any:
-    return replace(settings, points=None)
-
-
-def _by_hand(settings: Any, _: Gesture) -> Any:
-    return replace(settings, evidence=False)
+def _set_by_hand(name: str, settings: Any, _: Gesture) -> Any:
+    other = "beta" if name == "alpha" else "alpha"
+    return replace(settings, evidence=other if settings.evidence in ("both", other) else "neither")
 
 
 def _new_table(settings: Any, _: Gesture) -> Any:
     """Nobody knows a table's noise in advance, so the evidence takes over."""
-    return replace(settings, evidence=settings.data != GENERATED)
+    return replace(settings, evidence="neither" if settings.data == GENERATED else "both")
 
 
-AFTER = {
-    **dict.fromkeys(("size", "noise", "gap"), _regenerate),
-    **dict.fromkeys(("alpha", "beta"), _by_hand),
+AFTER: dict[str, Any] = {
+    **dict.fromkeys(("size", "noise", "gap"), regenerate),
+    **{name: partial(_set_by_hand, name) for name in ("alpha", "beta")},
     "data": _new_table,
 }

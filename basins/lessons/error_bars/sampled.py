@@ -15,6 +15,7 @@ from basins.lessons.error_bars.fitting import (
     AFTER,
     EDGE,
     Fitting,
+    across,
     bayesian_fit,
     edit,
     essentials,
@@ -35,7 +36,6 @@ from engine.randomness import random
 
 CHAINS = 8
 AGREED = 1.05  # R-hat below this is taken as agreement
-POINTS = 81
 REACH = deviations_holding(0.95)
 
 
@@ -84,7 +84,7 @@ def reproduce(
 
 def script(settings: Sampled) -> partial[dict[str, float]]:
     given = problem(settings)
-    probe, scale = given.across(np.array(settings.probe)).item(), given.t_axis.units.scale
+    probe, scale = across(given, np.array(settings.probe)).item(), given.t_axis.units.scale
     return partial(
         reproduce, probe, scale, settings.draws, settings.leapfrogs, **fit_arguments(settings)
     )
@@ -94,7 +94,7 @@ def script(settings: Sampled) -> partial[dict[str, float]]:
 def sampling(settings: Fitting, draws: int, leapfrogs: int) -> Iterator[tuple[float, Draws | None]]:
     """The share of the work done, and the draws so far."""
     yield 0.0, None
-    result, grid = fitted(settings, 0), problem(settings).grid(POINTS)
+    result, grid = fitted(settings, 0), problem(settings).grid
     network = result.error.network
     kept, curves, acceptance, summary = [], [], [], None
     for done, move in enumerate(transitions(result, draws, leapfrogs, settings.seed), start=1):
@@ -122,19 +122,20 @@ def scene(settings: Sampled) -> Iterator[Scene]:
 def _compare(settings: Sampled, draws: Draws | None, progress: float) -> Scene:
     result = fitted(essentials(settings), 0)
     network, given = result.error.network, problem(settings)
-    grid, probe = given.grid(POINTS), given.across(np.array([settings.probe]))
+    grid, probe = given.grid, across(given, np.array([settings.probe]))
     scale = given.t_axis.units.scale
     prediction = predictive(network, result.posterior, result.noise, np.append(grid, probe))
     mean, std = prediction.mean[:, 0], prediction.weight_std[:, 0]
     # Until the first draws, HMC's marks are there but empty, so that the legend does not shift.
-    nothing = np.full((2, POINTS), np.nan)
+    nothing = np.full((2, len(grid)), np.nan)
     at_probe = predict(network, draws.weights, probe).ravel() if draws else np.empty(0)
     marks = [
         band(grid, (mean - REACH * std)[:-1], (mean + REACH * std)[:-1], "Laplace 95%", "fit/0.27"),
         lines(grid, draws.curves if draws else nothing, "HMC draws", "rival/0.4", width=1.2),
         lines(grid, draws.interval if draws else nothing, "HMC 95%", "rival", width=3),
         rule(colour="focus", x=probe[0], dash="solid"),
-        *given.marks(),
+        given.truth_mark(),
+        given.data_mark(11),
     ]
     hmc_std = float(at_probe.std()) if draws else np.nan
     return Scene(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from basins.figures import Axis, Mark, images, key, line, rule
-from basins.frames import Frames, lift
+from basins.frames import Frames
 from basins.scene import Figure
 from basins.settings import Settings, slider
 from engine.randomness import random
@@ -38,9 +38,7 @@ def first_state(side: int, start: str, seed: int) -> Spins:
 
 def spin_picture(title: str | Frames, states: Spins | Frames) -> Figure:
     keys = [key("Up", "fit"), key("Down", "grid")]
-    blank = images(title, np.zeros((1, 1)), ("grid", "fit"), keys=keys)
-    # Millions of cells: they go straight to the two end levels, without passing through floats.
-    return blank | {"levels": lift(lambda s: (s[..., None, :, :] > 0) * np.uint8(255), states)}
+    return images(title, states, ("grid", "fit"), keys=keys)
 
 
 def exact_energy() -> list[Mark]:

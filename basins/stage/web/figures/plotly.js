@@ -19,6 +19,7 @@ export function baseLayout({ width, height, look }) {
     plot_bgcolor: "rgba(0,0,0,0)",
     font: { family: look.family, size: look.type - 1, color: look.colours.ink },
     hovermode: "closest",
+    separators: ".", // and none for thousands, since an axis may hold years
     hoverlabel: { bgcolor: look.colours.panel, font: { size: look.type, color: look.colours.ink } },
   };
 }
