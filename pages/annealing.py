@@ -13,7 +13,7 @@ FLIP = Equation(
     r"p(\text{flip}) = \sigma\Bigl(-\frac{\Delta E}{T}\Bigr), \qquad \Delta E = 2 s_i h_i, \qquad "
     r"p(s_i = +1) = \sigma\Bigl(\frac{2 h_i}{T}\Bigr)",
     flip_probability,
-    now=r"\sigma(-1 / <<temperature>>) = <<uphill>>",
+    now=r"p = <<uphill>> \text{ for } \Delta E = 1 \text{ at } T = <<temperature>>",
     erratum=r"$\sigma(h/T)$ is for 0/1 units. With ±1 units it is $\sigma(2h/T)$; dropping the 2 doubles T.",
 )
 BOLTZMANN = Equation(
@@ -46,7 +46,7 @@ ESCAPE = Notes(
     melts and the memories do not, so one of the three takes over. Cooling then sharpens it. Every
     schedule is followed by plain descent, so both sides end in a local minimum.
 
-    Dark cells are +1. The green temperatures are theory for a huge network with a few unrelated
+    Inked cells are +1. The green temperatures are theory for a huge network with a few unrelated
     patterns. With only 256 units, chance frees the mixture from about T = 0.3.
     """,
     (
@@ -60,7 +60,7 @@ ESCAPE = Notes(
         MELTING,
         Equation(
             "",
-            "The schedules. Each reaches the end temperature at the last sweep.",
+            "The schedules. All but the first reach the end temperature at the last sweep.",
             r"T_k = T_0, \qquad T_0 - ck, \qquad T_0\, r^k, \qquad \frac{T_0}{1 + a \ln(1 + k)}",
             logarithmic,
             now=r"T_0 = <<hot>>",
@@ -165,7 +165,7 @@ MAX_CUT = Notes(
 
     The pale bar is the best of six constant temperatures, picked with hindsight. On a graph this
     small it comes close to cooling and sometimes wins; cooling needs no such tuning. Restarting a
-    quench many times would also do well here. On the large graphs, cooling pulls ahead.
+    quench many times would also do well here. On the large graphs cooling leads on average.
     """,
     (
         "Slide the length from 1 to 500. Which bars grow?",
@@ -195,6 +195,8 @@ LARGE_GRAPHS = Notes(
     The other two are of the kinds in the Gset benchmark: a grid with weights of ±1, and a random
     graph. Their pictures show, for each node, how much of its edges' weight is on the wrong side of
     the cut. Temperatures are multiples of a node's typical field, so one range suits every graph.
+
+    The constant temperature is a well-chosen one. On the grids it comes close, and can win a single run.
     """,
     (
         "Lower the start temperature until the picture breaks into patches.",
