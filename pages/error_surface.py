@@ -98,10 +98,10 @@ RACE = Notes(
 
 RELIEF = Notes(
     """
-    This is the same race, on the surface that the contours describe. Height is the error above the
-    lowest, on a logarithmic scale, which makes the minima look more pointed than they are.
+    This is the same race, on the surface that the contours describe. Height is the error, with
+    the hilltops compressed: read it off the axis.
 
-    There are always two equally deep valleys, because negating both weights leaves the function
+    Valleys come in equally deep pairs, because negating both weights leaves the function
     unchanged. The pass between them is at w = 0. Far from it the tanh saturates, and the surface
     hardly depends on w₁: those are the long level troughs in which descent slows down.
     """,

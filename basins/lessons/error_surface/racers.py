@@ -91,11 +91,10 @@ class Racer:
         trail = line(x, y, self.name, self.colour, width=2.5, upto=self.so_far)
         return [self.head(x, y), trail, dots, self.head(x, y)]
 
-    def trail_3d(self, path: Array, heights: Array, pieces: int = 1) -> list[Mark]:
-        """A path with `pieces` segments a step, lifted a little so that no sheet swallows it."""
+    def trail_3d(self, path: Array, z: Array, pieces: int = 1) -> list[Mark]:
+        """A path with `pieces` segments a step."""
         x, y = path.T
         upto = Frames(pieces * self.so_far.values, glide=True)
-        z = heights + 0.1
         at_x, at_y, at_z = (Frames(part[::pieces, None], glide=True) for part in (x, y, z))
         return [
             path_3d(x, y, z, self.name, self.colour, upto=upto),

@@ -1,6 +1,6 @@
 """The same race on the surface itself, which can be turned by hand."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -31,17 +31,18 @@ class Relief(Racing):
 
 def scene(settings: Relief) -> Scene:
     ground, racers = contest(settings)
-    trails = []
+    # A gentler scale than the map's, or the near wall would hide the valley.
+    relief, trails = replace(ground.relief, cushion=30.0), []
     for racer in racers:
         steps = np.arange(racer.run.steps + 1)
         between = np.arange(PIECES * racer.run.steps + 1) / PIECES
         path = np.column_stack([np.interp(between, steps, w) for w in racer.run.weights.T])
-        heights = ground.relief.height(ground.objective.value(path))
+        heights = relief.over(ground.objective.value(path))
         path[np.abs(path).max(axis=1) > REACH] = np.nan
         trails += racer.trail_3d(path, heights, PIECES)
     return Scene(
         figures={
-            "surface": ground.relief.in_3d("E(w): drag to turn it", W1_AXIS, W2_AXIS, trails),
+            "surface": relief.in_3d("E(w): drag to turn it", W1_AXIS, W2_AXIS, trails),
             "map": contour_map(ground, racers, legend=False),
             "fit": functions(ground, racers),
         },

@@ -52,11 +52,15 @@ class ReliefMap:
             self.ticks, self.ticks, self.heights, "Error", SCALE, self.limits, ends=(low, high)
         )
 
+    def over(self, error: Array) -> Array:
+        """The height of a path in 3-D, lifted a little so that the sheet does not swallow it."""
+        return self.height(error) + 0.025 * np.ptp(self.limits)
+
     def in_3d(self, title: str, across: Axis, along: Axis, paths: Iterable[Mark]) -> Figure:
         low, high = self.limits
         marked = np.linspace(low, high, 4)[1:]
         ticks = {float(h): _short(10**h - self.cushion + self.floor) for h in marked}
-        up = Axis("Error", (low - 0.05, high + 0.15), ticks=ticks)
+        up = Axis("Error", (low - 0.02 * (high - low), high + 0.1 * (high - low)), ticks=ticks)
         every = slice(None, None, 1 + len(self.ticks) // 60)  # a finer sheet is slow to turn
         at, sheet = self.ticks[every], self.heights[every, every]
         # A quarter turn, so that the camera begins where both coordinates are positive.

@@ -257,7 +257,7 @@ def _slice(settings: Sliced, plane: Restricted, names: list[str], racers: list[R
         shadow, distance = project(plane, racer.run.weights)
         if settings.solid:
             shadow[np.abs(shadow).max(axis=1) > settings.reach] = np.nan
-            marks += racer.trail_3d(shadow, relief.height(racer.run.values))
+            marks += racer.trail_3d(shadow, relief.over(racer.run.values))
         else:
             marks += [_halos(racer, shadow, distance), *racer.trail(shadow)]
     if settings.solid:
