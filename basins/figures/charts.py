@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -27,7 +27,11 @@ class Axis:
     units: Units = Units()  # limits, marks and gestures are standardised; the axis shows these
 
     def shown(self, values: Any) -> Any:
-        return values if self.units == Units() else lift(self.units.restore, values)
+        if self.units == Units():
+            return values
+        if isinstance(values, Frames) and isinstance(values.values, list):  # lengths may differ
+            return replace(values, values=list(map(self.shown, values.values)))
+        return lift(self.units.restore, values)
 
     def spec(self) -> dict[str, Any]:
         spec: dict[str, Any] = {

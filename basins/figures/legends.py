@@ -12,7 +12,12 @@ Entry = dict[str, Any]
 
 def key(name: str, colour: str, symbol: str = "square") -> Entry:
     """An entry for a colour that no named mark explains."""
-    marker = {"color": theme.colour(colour), "symbol": symbol, "size": 12}
+    marker = {
+        "color": theme.colour(colour),
+        "symbol": symbol,
+        "size": 12,
+        "line": {"width": 2 * symbol.endswith("-open")},
+    }
     return {"name": name, "sample": {"mode": "markers", "marker": marker}}
 
 

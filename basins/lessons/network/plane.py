@@ -1,12 +1,10 @@
 """Pictures over the plane of two inputs."""
 
 from collections.abc import Callable
-from itertools import zip_longest
 
 import numpy as np
 
 from basins.figures import Axis, Mark, chart, heatmap
-from basins.frames import Frames
 from basins.lessons.network.editing import handles
 from basins.lessons.network.moments import Moments
 from basins.lessons.network.wiring import wiring_figure
@@ -62,19 +60,9 @@ def plane_pictures(
             across,
             up,
             [
-                *(map(_even, under) if moments.settings.own else under),
+                *under,
                 *data,
                 handles(moments.settings),
             ],
         ),
-    }
-
-
-def _even(mark: Mark) -> Mark:
-    """Moving contours padded to one length, which an axis needs to show them in a table's units."""
-    if not isinstance(mark["x"], Frames):
-        return mark
-    return mark | {
-        axis: Frames(np.array(list(zip_longest(*mark[axis].values, fillvalue=np.nan))).T)
-        for axis in "xy"
     }

@@ -63,6 +63,7 @@ function byKeyboard(node, hand) {
   node.tabIndex = 0;
   node.onblur = hand.release;
   node.onkeydown = (event) => {
+    if (event.target !== node) return;
     const step = event.shiftKey ? 2 : 10;
     if (ARROWS[event.key]) {
       const sizes = [node.clientWidth, node.clientHeight];
