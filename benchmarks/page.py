@@ -1,30 +1,35 @@
 """Times every slider, gesture and timeline in a real browser, and prints the worst first.
 
-python -m benchmarks.page [LESSON ...] [--folded]
+python -m benchmarks.page [LESSON ...] [--folded] [--largest]
 """
 
 import argparse
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from playwright.sync_api import Locator, Page
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 
 from basins.catalogue import lessons
 from basins.lesson import View
-from tools.browser import at_rest, chromium, new_page, place, server, visit, warmed_up
+from benchmarks.scenes import link_to
+from tools.browser import chromium, new_page, place, server, warmed_up
 
 DISPLAY_RATE = 60
-MOST_MOVES = 70
+MOST_MOVES = 50
+PATIENCE_MS = 8000
 
 
 @dataclass(frozen=True)
 class Timing:
     what: str
     rate: float  # frames a second in which the picture changed
+    offered: float = np.nan  # inputs a second: a slider with few stops sends few
     median: float = np.nan  # ms from an input to the first painted frame that answers it
     slow: float = np.nan  # the 95th percentile
 
@@ -33,7 +38,7 @@ def drag(page: Page, what: str, path: list[tuple[float, float]]) -> Timing:
     """Press at the first point, then move on once a display frame."""
     page.mouse.move(*path[0])
     page.mouse.down()
-    page.wait_for_timeout(100)
+    page.wait_for_timeout(50)
     page.evaluate("probe.start()")
     began = time.perf_counter()
     for index, point in enumerate(path[1:]):
@@ -48,7 +53,13 @@ def drag(page: Page, what: str, path: list[tuple[float, float]]) -> Timing:
     seconds = (inputs[-1] + waits[-1] - inputs[0] - waits[0]) / 1000 + 1 / DISPLAY_RATE
     seconds = max(seconds, (inputs[-1] - inputs[0]) / 1000)
     changed = sum(frame["changed"] for frame in frames)
-    return Timing(what, changed / seconds, float(np.median(waits)), float(np.quantile(waits, 0.95)))
+    return Timing(
+        what,
+        changed / seconds,
+        len(inputs) / seconds,
+        float(np.median(waits)),
+        float(np.quantile(waits, 0.95)),
+    )
 
 
 def slide(page: Page, what: str, slider: Locator) -> Timing:
@@ -61,19 +72,28 @@ def slide(page: Page, what: str, slider: Locator) -> Timing:
 def play(page: Page, what: str) -> Timing:
     page.get_by_role("button", name="Play", exact=True).click()
     page.evaluate("probe.start()")
-    page.wait_for_timeout(2000)
+    page.wait_for_timeout(1500)
     frames = page.evaluate("probe.stop()")["frames"]
-    return Timing(what, sum(frame["changed"] for frame in frames) / 2)
+    return Timing(what, sum(frame["changed"] for frame in frames) / 1.5)
 
 
 def time_view(
     page: Page, link: str, label: str, view: View[Any], *, folded: bool
 ) -> Iterator[Timing]:
     def reset() -> None:
-        page.get_by_role("button", name="Reset", exact=True).click()
-        at_rest(page)
+        """Back to the link, as the browser's own Back would. A slow scene is not waited out."""
+        page.evaluate(
+            "link => history.replaceState(null, '', link) ?? dispatchEvent(new Event('popstate'))",
+            link,
+        )
+        with suppress(PlaywrightTimeout):
+            page.wait_for_selector('[data-state="ready"]', timeout=PATIENCE_MS)
+        page.wait_for_timeout(100)
 
-    visit(page, link)
+    page.goto(link)
+    page.wait_for_selector("[data-stage] .picture")
+    page.wait_for_timeout(500)  # Streamlit is still typesetting the notes
+    reset()
     if page.locator("[data-timeline]").is_visible():
         yield play(page, f"{label} timeline")
         reset()
@@ -101,6 +121,7 @@ def main() -> None:
     parser.add_argument(
         "--folded", action="store_true", help="also the sliders under More settings"
     )
+    parser.add_argument("--largest", action="store_true", help="with every count at its maximum")
     options = parser.parse_args()
     timings: list[Timing] = []
     with server() as address, chromium() as browser:
@@ -113,13 +134,13 @@ def main() -> None:
             page.wait_for_selector("[data-stage] .picture > canvas[width]", state="attached")
             print(f"{name}: first picture after {time.perf_counter() - began:.2f} s", flush=True)
             for view in lessons()[name].views:
-                link = f"{address}/{name}?view={view.name}"
+                link = f"{address}/{name}?{link_to(name, view.name, largest=options.largest)}"
                 timings += time_view(page, link, f"{name}/{view.name}", view, folded=options.folded)
-    print(f"\n{'':58}redraws/s  of display  median ms  95% ms")
+    print(f"\n{'':58}redraws/s  of display  inputs/s  median ms  95% ms")
     for timing in sorted(timings, key=lambda timing: timing.rate):
         share = timing.rate / DISPLAY_RATE
         print(
-            f"{timing.what:58}{timing.rate:9.0f}{share:12.2f}{timing.median:11.0f}{timing.slow:8.0f}"
+            f"{timing.what:58}{timing.rate:9.0f}{share:12.2f}{timing.offered:10.0f}{timing.median:11.0f}{timing.slow:8.0f}"
         )
 
 

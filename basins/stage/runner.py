@@ -20,6 +20,8 @@ from basins.stage.uploads import Files, absent_file, read_upload, table_summary
 from engine.arrays import EngineError
 
 SLICE_SECONDS = 0.1
+DRAG_SECONDS = 0.065
+GLANCE_SECONDS = 0.012
 
 log = logging.getLogger(__name__)
 
@@ -28,6 +30,13 @@ def beside_figures(scene: Scene) -> dict[str, Any]:
     """What the stage shows of a scene besides its figures."""
     shown = ("readouts", "message", "layout", "columns", "rows", "timeline", "progress")
     return {name: getattr(scene, name) for name in shown}
+
+
+def _will_do_for_a_drag(scene: Scene, spent: float) -> bool:
+    """The true result is worth waiting for if it is near. If not, a prompt draft is better."""
+    if scene.progress is None or scene.progress >= 1:
+        return True
+    return spent > max(GLANCE_SECONDS, min(DRAG_SECONDS, 1.25 * DRAG_SECONDS * scene.progress))
 
 
 class Runner:
@@ -43,11 +52,11 @@ class Runner:
         self._sent: dict[str, bytes] = {}
 
     def answer(self, request: Mapping[str, Any]) -> bytes:
-        """`more` continues the scene. `quick` takes its first draft, as during a drag."""
+        """`more` continues the scene. `quick` asks for a result fit for a drag."""
         try:
             if not request.get("more"):
                 self._begin(request)
-            scene, done = self._advance(0.0 if request.get("quick") else SLICE_SECONDS)
+            scene, done = self._advance(bool(request.get("quick")))
             if scene is None:
                 return self._reply(done=done)
             return self._reply(
@@ -86,11 +95,13 @@ class Runner:
             self._view, self._sent = view, {}
         self._scenes = view.scenes(self._settings)
 
-    def _advance(self, seconds: float) -> tuple[Scene | None, bool]:
+    def _advance(self, quick: bool) -> tuple[Scene | None, bool]:
         """The latest scene within the time, if there is a new one, and whether it is the last."""
-        deadline, scene = time.perf_counter() + seconds, None
+        began, scene = time.perf_counter(), None
         for scene in self._scenes:
-            if time.perf_counter() >= deadline and inspect.isgeneratorfunction(self._view.scene):
+            spent = time.perf_counter() - began
+            enough = _will_do_for_a_drag(scene, spent) if quick else spent >= SLICE_SECONDS
+            if enough and inspect.isgeneratorfunction(self._view.scene):
                 return scene, False
         return scene, True
 

@@ -66,7 +66,7 @@ def run(
     if start.shape[-1] != model.size or not (np.abs(start) == 1).all():
         raise EngineError(f"A state must be {model.size} values, each +1 or −1.")
     units = np.arange(model.size) if free is None else np.flatnonzero(free)
-    order = np.tile(units, (len(schedule), 1))
+    order = np.tile(units.astype(np.int32), (len(schedule), 1))
     # Separate streams: a longer schedule then begins exactly as a shorter one did.
     order_rng, noise_rng = rng.spawn(2)
     if shuffle:
@@ -81,20 +81,32 @@ def run(
     block = max(1, 65_536 // max(1, chains.size))  # sweeps whose thresholds fit in the cache
     for first in range(0, len(schedule), block):
         part, rows = slice(first, first + block), slice(first, first + block + 1)
-        thresholds = _thresholds(schedule[part], (len(chains), len(units)), noise_rng)
+        logits = _logits((len(schedule[part]), len(chains), len(units)), noise_rng)
         _sweeps(
-            *outgoing, model.biases, fields, order[part], thresholds, states[rows], energies[rows]
+            *outgoing,
+            model.biases,
+            fields,
+            order[part],
+            schedule[part],
+            logits,
+            states[rows],
+            energies[rows],
         )
     return Run(states.reshape(-1, *start.shape), energies.reshape(-1, *start.shape[:-1]), order)
 
 
-def _thresholds(schedule: Array, shape: tuple[int, int], rng: np.random.Generator) -> Array:
-    u = rng.random((len(schedule), *shape))
-    u += 2.0**-54 * (u == 0)
-    u /= 1 - u
-    np.log(u, out=u)
-    u *= schedule[:, None, None] / 2
-    return u
+def _logits(shape: tuple[int, ...], rng: np.random.Generator) -> NDArray[np.float32]:
+    """ln(u/(1 − u)). The logarithm is the dearest step of a sweep, and twice as fast in singles."""
+    odds = _odds(rng.random(shape).ravel()).reshape(shape)
+    return np.log(odds, out=odds)
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def _odds(u: Array) -> NDArray[np.float32]:
+    odds = np.empty(len(u), np.float32)
+    for index in range(len(u)):
+        odds[index] = np.float32(u[index] + 1e-30) / np.float32(1 - u[index])
+    return odds
 
 
 def _outgoing(model: SpinModel) -> tuple[Array, NDArray[np.uint32], NDArray[np.int64]]:
@@ -115,7 +127,8 @@ def _sweeps(
     biases: Array,
     fields: Array,
     order: Integers,
-    thresholds: Array,
+    temperatures: Array,
+    logits: NDArray[np.float32],
     states: Spins,
     energies: Array,
 ) -> None:
@@ -123,18 +136,23 @@ def _sweeps(
     for sweep in range(len(order)):
         for chain in range(len(fields)):
             s, h = states[sweep + 1, chain], fields[chain]
-            s[:] = states[sweep, chain]
-            for turn, i in enumerate(order[sweep]):
-                if s[i] * (h[i] - thresholds[sweep, chain, turn]) < -TIE:
+            before, visits, noise = states[sweep, chain], order[sweep], logits[sweep, chain]
+            for k in range(len(s)):
+                s[k] = before[k]
+            half = temperatures[sweep] / 2
+            for turn in range(len(visits)):
+                i = np.uint64(visits[turn])  # unsigned, so that no index is checked for wrapping
+                if s[i] * (h[i] - half * noise[turn]) < -TIE:
                     s[i] = -s[i]
-                    change, row = 2.0 * s[i], weights[begins[i] : begins[i + 1]]
+                    change, row = 2.0 * s[i], weights[begins[i] : begins[1:][i]]
                     if len(targets):
-                        for k, j in enumerate(targets[begins[i] : begins[i + 1]]):
-                            h[j] += change * row[k]
+                        fed = targets[begins[i] : begins[1:][i]]
+                        for k in range(len(row)):
+                            h[fed[k]] += change * row[k]
                     else:
                         for j in range(len(row)):
                             h[j] += change * row[j]
             energy = 0.0
-            for i in range(len(s)):
-                energy -= 0.5 * s[i] * (h[i] + biases[i])
+            for k in range(len(s)):
+                energy -= 0.5 * s[k] * (h[k] + biases[k])
             energies[sweep + 1, chain] = energy

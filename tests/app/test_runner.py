@@ -26,8 +26,8 @@ def test_only_changed_figures_are_sent():
 def test_a_slow_scene_comes_in_instalments_and_yields_to_a_change():
     runner = Runner(LESSON)
     first = ask(runner, query="view=hmc&draws=1500&seed=77", quick=True)
-    assert (first["done"], first["scene"]["progress"]) == (False, 0)
-    assert 0 < ask(runner, more=True)["scene"]["progress"] < 1
+    assert not first["done"]
+    assert first["scene"]["progress"] < ask(runner, more=True)["scene"]["progress"] < 1
     changed = ask(runner, query=first["query"], view="band")
     assert (changed["done"], changed["query"]) == (True, "seed=77")
 

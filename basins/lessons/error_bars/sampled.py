@@ -114,7 +114,7 @@ def scene(settings: Sampled) -> Iterator[Scene]:
     key = essentials(settings)
     shown = -1.0
     for progress, draws in sampling(key, settings.draws, settings.leapfrogs):
-        if progress == 1 or progress - shown >= 0.01:
+        if progress == 1 or progress - shown >= 0.002:
             shown = progress
             yield _compare(settings, draws, progress)
 
