@@ -89,7 +89,7 @@ def chromium() -> Iterator[Browser]:
 def new_page(browser: Browser, **options: Any) -> tuple[Page, list[str]]:
     """A projector-sized page, and the list in which its errors gather."""
     page = browser.new_page(**{"viewport": PROJECTOR} | options)
-    page.set_default_timeout(90_000)
+    page.set_default_timeout(60_000)
     errors: list[str] = []
     page.on("pageerror", lambda error: errors.append(f"{error.message}\n{error.stack}"))
     # On a deep link Streamlit probes for its server under the page's own path first.

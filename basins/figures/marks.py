@@ -3,6 +3,7 @@
 Marks that share a name share the entry. NaN leaves a gap. Sizes are pixels at 1280 × 720.
 """
 
+from dataclasses import replace
 from typing import Any
 
 import contourpy
@@ -30,11 +31,10 @@ def line(
     dash: str = "solid",
     upto: Frames | None = None,
 ) -> Mark:
-    """`upto` draws only as far as that index in each frame, so the line grows."""
+    """`upto` draws only as far as that index in each frame, so the line grows, and smoothly."""
     style = {"color": theme.colour(colour), "width": width, "dash": dash}
-    return _scatter(
-        x, y, name, mode="lines", line=style, **({} if upto is None else {"upto": upto})
-    )
+    growth = {} if upto is None else {"upto": replace(upto, glide=True)}
+    return _scatter(x, y, name, mode="lines", line=style, **growth)
 
 
 def lines(

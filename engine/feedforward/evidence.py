@@ -13,6 +13,7 @@ from engine.feedforward.error import DataError
 from engine.feedforward.laplace import GaussianPosterior, laplace
 from engine.feedforward.likelihoods import Gaussian, Likelihood
 from engine.feedforward.network import Network
+from engine.feedforward.symmetries import symmetry_count
 from engine.objectives import WeightDecay
 from engine.optimisers import LevenbergMarquardt, minimise
 
@@ -148,7 +149,7 @@ def groups_by_input(network: Network) -> Integers:
 
 def log_equivalent_modes(hidden: int) -> float:
     """ln(M! 2^M): what the copies of a mode add to its log evidence, if none of them overlap."""
-    return math.lgamma(hidden + 1) + hidden * math.log(2)
+    return math.log(symmetry_count(hidden))
 
 
 def _ratio(top: Array, bottom: Array, limits: tuple[float, float]) -> Array:

@@ -5,6 +5,7 @@ import orjson
 import pytest
 
 from basins.caching import resumable
+from basins.catalogue import lessons
 from basins.lessons.error_bars import LESSON
 from basins.stage.encoding import encode
 from basins.stage.runner import Runner
@@ -59,3 +60,8 @@ def test_encoding_keeps_what_single_precision_would_lose(values):
     received = np.frombuffer(base64.b64decode(sent["array"]["bdata"]), sent["array"]["dtype"])
     np.testing.assert_array_equal(received, values)
     assert sent["number"] is None
+
+
+def test_moving_the_batch_size_enters_the_optimiser_that_reads_it():
+    reply = ask(Runner(lessons()["error_surface"]), query="", set="batch", text="2", quick=True)
+    assert reply["values"]["racers"] == "gd,sgd,momentum"

@@ -1,7 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tools.browser import at_rest, layout_faults, type_setting, visit
+from basins.cli import main
+from tools.browser import at_rest, layout_faults, new_page, type_setting, visit
 
 LECTURE = b"""basins lecture: 1
 title: Two stops
@@ -74,3 +75,19 @@ def test_a_lecture_file_hides_its_answer_and_survives_a_reload(page, address):
     expect(page.locator(".problem")).to_contain_text("Line 4: Data points must be a whole number")
     page.get_by_role("button", name="Resume at stop 2").click()
     expect(page.locator('[data-typed="alpha"]')).to_have_value("7", timeout=30_000)
+
+
+def test_an_exported_lecture_turns_and_plays_offline(browser, tmp_path):
+    source = tmp_path / "lecture.txt"
+    source.write_bytes(LECTURE + b"\nlink: hopfield?frame=0\ncaption: Third\n")
+    main(["export", str(source), "-o", str(tmp_path / "lecture.html")])
+    page, errors = new_page(browser, offline=True)
+    visit(page, (tmp_path / "lecture.html").as_uri())
+    for shown in ("What now?", "Second", "Third"):
+        page.keyboard.press("PageDown")
+        expect(page.get_by_text(shown, exact=True)).to_be_visible()
+    at_rest(page)
+    page.keyboard.press("Space")
+    expect(page.locator('[data-readout="wrong"] dd')).to_have_text("0", timeout=30_000)
+    assert errors == []
+    page.close()

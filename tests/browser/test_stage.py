@@ -132,3 +132,45 @@ def test_a_deep_link_opens_on_a_cold_server_and_outlives_a_restart(browser):
         at_rest(page)
         assert link(page) == {"hidden": "4"}
     page.close()
+
+
+def test_the_camera_stays_where_it_was_turned(page, address):
+    visit(page, f"{address}/error_surface?view=relief")
+    picture = page.locator(".picture:has(.solid)")
+    eye = "document.querySelector('.solid')._fullLayout.scene._scene.getCamera().eye"
+    before = page.evaluate(eye)
+    page.mouse.move(*place(picture, 0.4))
+    page.mouse.down()
+    page.mouse.move(*place(picture, 0.7), steps=5)
+    page.mouse.up()
+    page.wait_for_timeout(500)
+    turned = page.evaluate(eye)
+    type_setting(page, "decay", "2")
+    assert page.evaluate(eye) == pytest.approx(turned, abs=0.02)
+    assert turned != pytest.approx(before, abs=0.2)
+
+
+def test_without_webgl_a_surface_becomes_contours(page, address):
+    page.add_init_script("""const real = HTMLCanvasElement.prototype.getContext;
+        HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
+          return kind.includes("webgl") ? null : real.call(this, kind, ...rest);
+        };""")
+    visit(page, f"{address}/error_surface?view=relief")
+    expect(page.locator(".solid .contourlayer path").first).to_be_attached()
+
+
+def test_the_player_plays_steps_and_leaves_its_frame_in_the_link(page, address):
+    visit(page, f"{address}/error_surface")
+    page.get_by_role("button", name="Rewind").click()
+    for _ in range(2):
+        page.get_by_role("button", name="Step forward").click()
+    at_rest(page)
+    assert link(page) == {"frame": "2"}
+    shown = readouts(page)
+    visit(page, page.url)
+    assert readouts(page) == shown
+    page.get_by_role("button", name="Play", exact=True).click()
+    expect(page.locator(".readouts")).not_to_have_text(shown, use_inner_text=True)
+    page.get_by_role("button", name="Pause").click()
+    at_rest(page)
+    assert int(link(page)["frame"]) > 2

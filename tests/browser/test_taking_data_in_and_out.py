@@ -85,3 +85,15 @@ def test_pictures_numbers_and_a_page_can_be_saved(page, browser, address, tmp_pa
     expect(offline.locator(".readouts")).not_to_have_text(before, use_inner_text=True)
     assert errors == []
     offline.close()
+
+
+def test_a_picture_becomes_a_memory(page, address, tmp_path):
+    Image.fromarray(np.tri(64, dtype=np.uint8) * 255).save(tmp_path / "slope.png")
+    visit(page, f"{address}/hopfield")
+    before = page.locator(".readouts").inner_text()
+    page.get_by_role("button", name="Picture", exact=True).click()
+    page.get_by_label("Choose a file").set_input_files(tmp_path / "slope.png")
+    expect(page.locator(".readouts")).not_to_have_text(before, use_inner_text=True)
+    at_rest(page)
+    visit(page, f"{address}/restoration?picture=upload")
+    assert page.locator(".failure:visible").count() == 0

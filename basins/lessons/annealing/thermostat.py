@@ -93,7 +93,7 @@ def scene(settings: Thermostat) -> Scene:
                 [
                     *melting_lines(settings),
                     line(sweeps, T, upto=upto),
-                    points(Frames(sweeps), Frames(T), colour="focus", size=13),
+                    points(Frames(sweeps, glide=True), Frames(T), colour="focus", size=13),
                 ],
             ),
             "sigmoid": sigmoid_chart(T),
@@ -130,10 +130,12 @@ ADVICE = [
 def _overlaps(axis: Axis, sweeps: Integers, m: Array, names: list[str], upto: Frames) -> Figure:
     marks = []
     for mu, name in enumerate(names[:MOST_TRACED]):
-        colour, now = theme.SERIES[mu], Frames(m[:, mu])
+        colour, now = theme.SERIES[mu], Frames(m[:, mu], glide=True)
         marks += [
             line(sweeps, m[:, mu], colour=colour, width=2, upto=upto),
-            points(Frames(sweeps), now, name, colour, size=13, symbol=theme.SYMBOLS[mu]),
+            points(
+                Frames(sweeps, glide=True), now, name, colour, size=13, symbol=theme.SYMBOLS[mu]
+            ),
         ]
     title = "Overlaps" if len(names) <= MOST_TRACED else f"The first {MOST_TRACED} overlaps"
     return chart(title, replace(axis, title=""), Axis("m", (-1.1, 1.1)), marks)

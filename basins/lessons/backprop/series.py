@@ -153,7 +153,7 @@ VIEW = View(
     title="Two in series",
     settings=Series,
     scene=scene,
-    main=("steepness", "rate", "height"),
+    main=("steepness", "height"),
     script=lambda s: partial(reproduce, s.steepness, s.height, s.rate, s.seed),
     presets=(
         Preset(

@@ -11,6 +11,7 @@ from basins.frames import Frames
 from basins.lesson import Preset, View
 from basins.lessons.error_surface.observations import suit_the_data
 from basins.lessons.error_surface.racers import (
+    ENTER_THE_RACE,
     Racer,
     batch_setting,
     divergences,
@@ -220,7 +221,7 @@ VIEW = View(
     script=script,
     main=MAIN,
     gestures={"map": DROP_START},
-    after={"data": suit_the_data},
+    after={"data": suit_the_data, **ENTER_THE_RACE},
     presets=(
         Preset(
             "All seven",

@@ -1,7 +1,8 @@
 """Optimisers run from one start, and the marks that show them on any surface."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Protocol
 
 import numpy as np
@@ -10,6 +11,7 @@ from basins.caching import cached
 from basins.figures import Axis, Mark, chart, line, path_3d, points, span
 from basins.figures.surfaces import points_3d
 from basins.frames import Frames
+from basins.lesson import Gesture
 from basins.optimiser_choices import OPTIMISERS, build_optimiser
 from basins.scene import Figure, Timeline
 from basins.settings import count, several, slider
@@ -45,6 +47,16 @@ def momentum_setting(default: float) -> float:
 
 def batch_setting(most: int) -> int:
     return count("Batch size, for SGD", 4, 1, most, "The points that SGD reads for each step.")
+
+
+def _enter(word: str, settings: Any, _: Gesture) -> Any:
+    return replace(
+        settings, racers=tuple(name for name in OPTIMISERS if name in (word, *settings.racers))
+    )
+
+
+# For `after`. Moving a slider that only one optimiser reads enters that one, so it is never idle.
+ENTER_THE_RACE = {"momentum": partial(_enter, "momentum"), "batch": partial(_enter, "sgd")}
 
 
 def steps_setting(default: int) -> int:

@@ -17,7 +17,7 @@ from basins.lessons.error_surface.race import (
     script,
     standings,
 )
-from basins.lessons.error_surface.racers import timeline
+from basins.lessons.error_surface.racers import ENTER_THE_RACE, timeline
 from basins.lessons.error_surface.terrain import DROP_START, REACH, W1_AXIS, W2_AXIS
 from basins.scene import Scene
 
@@ -65,7 +65,7 @@ VIEW = View(
     script=script,
     main=MAIN,
     gestures={"map": DROP_START},
-    after={"data": suit_the_data},
+    after={"data": suit_the_data, **ENTER_THE_RACE},
     presets=(
         Preset(
             "A ball with little friction",

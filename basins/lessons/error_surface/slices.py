@@ -12,6 +12,7 @@ from basins.lesson import Action, Gesture, Preset, View
 from basins.lessons.error_surface.observations import MOST_ROWS, Observations, suit_the_data
 from basins.lessons.error_surface.race import paths
 from basins.lessons.error_surface.racers import (
+    ENTER_THE_RACE,
     Racer,
     batch_setting,
     divergences,
@@ -322,7 +323,7 @@ VIEW = View(
     script=script,
     main=("rate", "plane", "racers", "solid"),
     gestures={"slice": Action("Click to start in the slice, double-click to undo", _drop, True)},
-    after={"plane": _forget_start, "data": suit_the_data},
+    after={"plane": _forget_start, "data": suit_the_data, **ENTER_THE_RACE},
     presets=(
         Preset(
             "Steepest and flattest",

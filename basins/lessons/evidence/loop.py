@@ -94,7 +94,7 @@ def _history(alpha: Array, beta: Array, gamma: Array, reference: tuple[str, floa
     ):
         marks += [
             line(step, values, name, colour, dash=dash, upto=Frames(step - 1)),
-            points(Frames(step), Frames(values), name, colour, size=11),
+            points(Frames(step, glide=True), Frames(values, glide=True), name, colour, size=11),
         ]
     across = Axis("Step", (0.5, len(step) + 0.5), follow=True)
     return chart("The estimates", across, Axis("Value", (5e-4, 2e4), log=True), marks)

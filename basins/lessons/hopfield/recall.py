@@ -165,7 +165,12 @@ def _energy(descent: Descent, energies: Array, memory_energy: Array) -> Figure:
         [
             rule("Cued memory", "truth", y=memory_energy),
             line(descent.sweeps, energies, "State", upto=Frames(np.arange(len(energies)))),
-            points(Frames(descent.sweeps), Frames(energies), colour="focus", size=13),
+            points(
+                Frames(descent.sweeps, glide=True),
+                Frames(energies, glide=True),
+                colour="focus",
+                size=13,
+            ),
         ],
     )
 

@@ -128,7 +128,6 @@ def _scene(settings: Marginals, sampled: Sampled, *, replay: bool) -> Scene:
             f"value, the model expects to get {expected[-1]:.1%} right, and really gets {right[-1]:.1%}."
         ),
         timeline=Timeline("Sweep", sampled.sweeps) if replay else None,
-        progress=None if replay else 0.8,
         results={"pixels": {"noisy": y.ravel(), "marginal": marginals[-1]}},
     )
 

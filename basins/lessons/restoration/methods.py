@@ -93,12 +93,13 @@ def stages(
         runs[name], elapsed = each, np.arange(len(each.energies), dtype=np.float64)
         courses[name] = Course(each.final, float(each.energies[-1]), elapsed, each.energies)
         if name == "cut" or model.size > AT_ONCE:
-            yield Stage(dict(courses), dict(runs), len(runs) / (len(METHODS) + 1))
+            progress = len(runs) / len(METHODS) if len(runs) < len(METHODS) else None
+            yield Stage(dict(courses), dict(runs), progress)
     # Slow at first, since most of the change comes within the first sweep.
     elapsed = sweeps * np.linspace(0, 1, int(np.clip(REPLAY_CELLS // model.size, 24, 160))) ** 2
     for name in ("icm", "gibbs", "annealing"):
         courses[name] = _replayed(model, runs[name], elapsed)
-    yield Stage(courses, runs, timeline=Timeline("Sweep", elapsed.round(2), seconds=8))
+    yield Stage(courses, runs, timeline=Timeline("Sweep", elapsed.round(2), seconds=4))
 
 
 def _replayed(model: SpinModel, chain: Run, elapsed: Array) -> Course:
