@@ -4,10 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+import numpy as np
+
 from basins.own_data import cells
 from basins.own_data.columns import decimal_marks, text_column, value_column
 from basins.own_data.rows import SPACES, Rows, read_rows
-from basins.own_data.table import DataFileError, Table
+from basins.own_data.table import Column, DataFileError, Table
 
 FEWEST_ROWS = 3
 PREVIEW_ROWS = 5
@@ -56,25 +58,33 @@ def read_table(content: bytes, name: str) -> Table:
     marks = _allowed_marks(rows.delimiter, [columns[index] for index in shape.valued])
     used = [index for index, column in enumerate(columns) if any(column)]
     passed_over = len(rows.cells) - len(body) - bool(header)
-    notes = [
-        f"{passed_over} line{'s' * (passed_over > 1)} of titles, notes or totals passed over."
-    ] * bool(passed_over)
-    return Table(
-        name,
-        tuple(
-            value_column(names[index], columns[index], lines, marks)
-            if index in shape.valued
-            else text_column(names[index], columns[index])
-            for index in used
-        ),
-        tuple(
-            zip(
-                *(tuple(cell[:40] for cell in columns[index][:PREVIEW_ROWS]) for index in used),
-                strict=True,
-            )
-        ),
-        (*rows.notes, *notes),
+    notes = rows.notes
+    if passed_over:
+        notes += (
+            f"{passed_over} line{'s' * (passed_over > 1)} of titles, notes or totals passed over.",
+        )
+    read = tuple(
+        value_column(names[index], columns[index], lines, marks)
+        if index in shape.valued
+        else text_column(names[index], columns[index])
+        for index in used
     )
+    _check_usable(read)
+    firsts = ([cell[:40] for cell in columns[index][:PREVIEW_ROWS]] for index in used)
+    return Table(name, read, tuple(zip(*firsts, strict=True)), notes)
+
+
+def _check_usable(columns: Sequence[Column]) -> None:
+    """A table in which no choice of columns could work must not take a good one's place."""
+    problems = [column.problem for column in columns if column.problem]
+    sound = [column for column in columns if not column.problem]
+    if problems and sound and sound[0].counts_rows:
+        sound = sound[1:]
+    present = np.array([np.isfinite(column.values) for column in sound], dtype=np.float32, ndmin=2)
+    complete = int(np.triu(present @ present.T, 1).max())
+    if complete < FEWEST_ROWS:
+        few = f"Only {complete} rows have a value in two columns; {FEWEST_ROWS} are needed."
+        raise DataFileError(problems[0] if problems else few)
 
 
 class _Shape:

@@ -104,11 +104,7 @@ def _workbook_rows(content: bytes) -> Rows:
     import openpyxl  # slow to import, and seldom needed
 
     try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            if sum(part.file_size for part in archive.infolist()) > MOST_UNPACKED_BYTES:
-                raise DataFileError(
-                    f"The workbook unpacks to over the limit of {MOST_UNPACKED_BYTES // 10**6} MB."
-                )
+        _check_unpacked_size(content)
         with warnings.catch_warnings(action="ignore"):  # of styles, which do not matter here
             book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
         sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
@@ -123,6 +119,18 @@ def _workbook_rows(content: bytes) -> Rows:
         raise
     except Exception as error:  # a damaged workbook fails in whichever layer meets the damage
         raise DataFileError("This is not an .xlsx workbook, or it is damaged.") from error
+
+
+def _check_unpacked_size(content: bytes) -> None:
+    """Parsing a workbook is slow, so one that is plainly too large is refused before that."""
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        if sum(part.file_size for part in archive.infolist()) > MOST_UNPACKED_BYTES:
+            raise DataFileError(
+                f"The workbook unpacks to over the limit of {MOST_UNPACKED_BYTES // 10**6} MB."
+            )
+        for part in archive.namelist():
+            if "worksheets/" in part:
+                check_shape(archive.read(part).count(b"</c></row>"), 1)  # rows that end in a value
 
 
 def _sheet_rows(sheet: Any) -> Iterator[tuple[int, list[str]]]:

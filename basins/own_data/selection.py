@@ -164,7 +164,7 @@ def _choose(
     numbers = [column for column in spare if column.labels is None]
     if (
         numbers
-        and _counts_rows(numbers[0])
+        and numbers[0].counts_rows
         and len(numbers) > max(0, fewest - len(inputs)) + (not targets and not classes)
     ):
         numbers = numbers[1:]
@@ -199,11 +199,6 @@ def _choose(
         if column.labels is not None and not (classes and column not in inputs):
             raise SettingError(f"Column “{column.name}” holds text, where this view needs numbers.")
     return inputs, targets[0]
-
-
-def _counts_rows(column: Column) -> bool:
-    named = column.name.lower() in ("rownames", "row", "index", "id", "no", "no.", "unnamed: 0")
-    return named or (column.values[0] in (0, 1) and bool((np.diff(column.values) == 1).all()))
 
 
 def _distinct(values: Array) -> Array:

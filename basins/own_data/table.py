@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from engine.arrays import Array
 
 MOST_BYTES = 32_000_000
@@ -23,6 +25,11 @@ class Column:
     labels: tuple[str, ...] | None = None
     dates: bool = False  # held as years with a fraction
     problem: str = ""  # why it cannot be used; this matters only if it is chosen
+
+    @property
+    def counts_rows(self) -> bool:
+        named = self.name.lower() in ("rownames", "row", "index", "id", "no", "no.", "unnamed: 0")
+        return named or (self.values[0] in (0, 1) and bool((np.diff(self.values) == 1).all()))
 
 
 @dataclass(frozen=True, eq=False)

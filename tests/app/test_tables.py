@@ -120,6 +120,14 @@ def test_what_cannot_be_read_without_guessing_is_refused_with_its_cause(content,
         chosen(content)
 
 
+@pytest.mark.parametrize(
+    "content", ["id,a,b\n1,5,2\n2,3,4x\n3,5,6\n4,7,8\n", "a,b\n1,NA\n2,NA\n3,1\n4,2\n"]
+)
+def test_a_table_with_no_usable_pair_of_columns_is_refused_on_reading(content):
+    with pytest.raises(DataFileError):
+        read(content)
+
+
 def test_limits_are_enforced():
     bomb = io.BytesIO()
     with (

@@ -60,7 +60,8 @@ def test_without_decay_tikhonov_leaps_between_the_points():
     settings = PRESETS["Failure: flat only at the points"]
 
     def steepest(seed):
-        x, t = noise.data(settings.size, seed)
+        curve = noise.curve_of(settings)
+        x, t = curve.x, curve.t
         fits = noise.regularised_fits(
             x, t, settings.deviation, settings.pairs, settings.decay, seed
         )

@@ -7,35 +7,37 @@ from typing import Any
 import numpy as np
 
 from basins.caching import cached
+from basins.curve_data import MADE_UP, CurveData, from_table, generated
 from basins.figures import Axis, chart, line, points, rule
 from basins.lesson import Preset, View
+from basins.own_data import WithTable, own_data
 from basins.scene import Figure, Readout, Scene
-from basins.settings import Settings, count, slider
+from basins.settings import count, slider
 from engine.arrays import Array
 from engine.feedforward import DataError, Gaussian, Network, predict
 from engine.feedforward.tangent import noisy_copies, tikhonov
 from engine.objectives import Objective, WeightDecay
 from engine.optimisers import LevenbergMarquardt, minimise
 from engine.randomness import random
-from engine.synthetic import noisy_sinusoid, sinusoid
 
 NETWORK = Network.dense(1, 8, 1)
-GRID = np.linspace(-1, 1, 161)
 DEVIATIONS = np.geomspace(0.01, 0.6, 20)
 
 
 @dataclass(frozen=True)
-class Noise(Settings):
+class Noise(WithTable):
     deviation: float = slider(
         "Input noise σ", 0.1, 0.01, 0.6, "The noise's standard deviation. λ is σ².", log=True
     )
     pairs: int = count("Pairs of copies", 12, 1, 20, "Each point is copied to x + ξ and x − ξ.")
     decay: float = slider("Weight decay α", 3e-3, 1e-6, 1, "On all three networks.", log=True)
-    size: int = count("Data points", 12, 3, 20, "Noisy values of a sine.")
+    size: int = count("Data points", 12, 3, 20, "Noisy values of a sine.", when=MADE_UP)
 
 
-def data(size: int, seed: int) -> tuple[Array, Array]:
-    return noisy_sinusoid(size, 0.25, random(seed, "data"))
+def curve_of(settings: Noise) -> CurveData:
+    if own := own_data(settings, most=40):
+        return from_table(own, 0.02)
+    return generated(settings.size, 0.25, 0.0, None, settings.seed, 1.0)
 
 
 def noisy_error(x: Array, t: Array, deviation: float, pairs: int, seed: int) -> DataError:
@@ -60,9 +62,9 @@ def regularised_fits(
 
 
 @cached
-def _plain(size: int, decay: float, seed: int) -> tuple[Array, Array, Array]:
+def _plain(curve: CurveData, decay: float, seed: int) -> tuple[Array, Array, Array]:
     """The fit with neither, what each level of noise adds to its error, and Tikhonov's forecast."""
-    x, t = data(size, seed)
+    x, t = curve.x, curve.t
     error = DataError(NETWORK, Gaussian(), x, t)
     w = fit(error, decay, seed)
     noisy = np.array([noisy_error(x, t, sigma, 40, seed).value(w) for sigma in DEVIATIONS])
@@ -71,24 +73,26 @@ def _plain(size: int, decay: float, seed: int) -> tuple[Array, Array, Array]:
 
 def scene(settings: Noise) -> Scene:
     sigma, seed = settings.deviation, settings.seed
-    x, t = data(settings.size, seed)
-    w, added, forecast = _plain(settings.size, settings.decay, seed)
+    curve = curve_of(settings)
+    x, t, grid = curve.x, curve.t, curve.grid
+    w, added, forecast = _plain(curve, settings.decay, seed)
     fits = regularised_fits(x, t, sigma, settings.pairs, settings.decay, seed)
-    plain, noisy, penalised = predict(NETWORK, np.vstack([w, fits]), GRID)[..., 0]
+    plain, noisy, penalised = predict(NETWORK, np.vstack([w, fits]), grid)[..., 0]
     copies = noisy_error(x, t, sigma, settings.pairs, seed)
     marks = [
         points(copies.x[:, 0], copies.t[:, 0], "Copies", "extra/0.45", size=5, outline=None),
-        line(GRID, sinusoid(GRID), "Truth", "truth", dash="dash", width=2),
-        line(GRID, plain, "Plain", "rival", dash="dot", width=2.5),
-        line(GRID, noisy, "Noisy inputs", "extra/0.6", width=9),
-        line(GRID, penalised, "Tikhonov", "fit", width=3),
-        points(x, t, "Data", size=11),
+        curve.truth_mark(),
+        line(grid, plain, "Plain", "rival", dash="dot", width=2.5),
+        line(grid, noisy, "Noisy inputs", "extra/0.6", width=9),
+        line(grid, penalised, "Tikhonov", "fit", width=3),
+        curve.data_mark(11),
     ]
-    gap, change = (float(np.sqrt(np.mean((noisy - other) ** 2))) for other in (penalised, plain))
-    axes = Axis("Input x", (-1.1, 1.1)), Axis("Target t", (-1.8, 1.8))
+    gap, change = (
+        curve.scale * float(np.sqrt(np.mean((noisy - other) ** 2))) for other in (penalised, plain)
+    )
     return Scene(
         figures={
-            "fits": chart("Two ways to the same smoothing", *axes, marks),
+            "fits": chart("Two ways to the same smoothing", curve.x_axis, curve.t_axis, marks),
             "cost": _cost(sigma, added, forecast),
         },
         columns=(1.8, 1),
@@ -99,7 +103,7 @@ def scene(settings: Noise) -> Scene:
         },
         message="Noise on the inputs costs most where the curve is steep, and so does Tikhonov's "
         "penalty. They agree while the network is nearly straight across one smear of copies.",
-        results={"fits": {"x": GRID, "plain": plain, "noisy": noisy, "tikhonov": penalised}},
+        data=curve.own,
     )
 
 
@@ -116,14 +120,26 @@ def _cost(sigma: float, added: Array, forecast: Array) -> Figure:
     )
 
 
-def reproduce(deviation: float, pairs: int, decay: float, size: int, seed: int) -> dict[str, float]:
-    fits = regularised_fits(*data(size, seed), deviation, pairs, decay, seed)
-    noisy, penalised = predict(NETWORK, fits, GRID)
-    return {"gap": float(np.sqrt(np.mean((noisy - penalised) ** 2)))}
+def reproduce(
+    x: Array,
+    t: Array,
+    grid: Array,
+    scale: float,
+    deviation: float,
+    pairs: int,
+    decay: float,
+    seed: int,
+) -> dict[str, float]:
+    fits = regularised_fits(x, t, deviation, pairs, decay, seed)
+    noisy, penalised = predict(NETWORK, fits, grid)
+    return {"gap": scale * float(np.sqrt(np.mean((noisy - penalised) ** 2)))}
 
 
 def script(s: Noise) -> partial[Any]:
-    return partial(reproduce, s.deviation, s.pairs, s.decay, s.size, s.seed)
+    curve = curve_of(s)
+    return partial(
+        reproduce, curve.x, curve.t, curve.grid, curve.scale, s.deviation, s.pairs, s.decay, s.seed
+    )
 
 
 VIEW = View(

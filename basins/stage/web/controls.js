@@ -105,7 +105,7 @@ export class Controls {
       element("summary", {}, "More settings"),
       ...folded,
     );
-    more.ontoggle = () => more.open && this.node.scrollTo({ top: more.offsetTop, behavior: "smooth" });
+    more.ontoggle = () => more.open && this.node.scrollTo({ top: more.offsetTop });
     this.node.replaceChildren(
       ...shown,
       element("div", { class: "buttons", hidden: !actions.length }, ...actions),
