@@ -1,5 +1,6 @@
 """What the server adds to Streamlit's: the stage's routes, a host check and a warm start."""
 
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from threading import Thread
@@ -13,6 +14,8 @@ from threadpoolctl import threadpool_limits
 from basins.catalogue import lessons
 from basins.stage.covers import warm_up
 from basins.stage.routes import stage_routes
+
+FIRST_PAGE_SECONDS = 3  # the page that opens with the server comes before warming up the rest
 
 
 def routes() -> list[BaseRoute]:
@@ -34,4 +37,5 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
 def _prepare() -> None:
     lessons()  # loads NumPy's and SciPy's BLAS, which must come before limiting them
     threadpool_limits(1)  # threads only slow matrices this small, the more so with many visitors
+    time.sleep(FIRST_PAGE_SECONDS)
     warm_up()

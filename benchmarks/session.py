@@ -16,7 +16,11 @@ from tools.browser import at_rest, chromium, new_page, place, ready, server, war
 
 
 def first_picture(page: Page, lesson: str) -> None:
-    page.wait_for_selector(f'[data-stage="{lesson}"] .picture > canvas[width]', state="attached")
+    # It returns a boolean, since a handle to the element would keep the old page in memory.
+    selector = f'[data-stage="{lesson}"] .picture > canvas[width]'
+    page.wait_for_function(
+        "selector => !!document.querySelector(selector)", arg=selector, polling=20
+    )
 
 
 def change_lesson(page: Page, lesson: str) -> float:
@@ -63,6 +67,7 @@ def main() -> None:
             first_picture(page, "network")
             print(f"Command to first picture: {time.perf_counter() - began:.1f} s")
             warmed_up(address)
+            page.wait_for_timeout(3000)
             at_rest(page)
             began = time.perf_counter()
             page.get_by_label("Presets").select_option(label="Two spirals")

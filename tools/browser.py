@@ -106,7 +106,7 @@ def new_page(browser: Browser, **options: Any) -> tuple[Page, list[str]]:
 
 def ready(page: Page) -> None:
     """Wait until the picture is the finished one for the settings on show."""
-    page.wait_for_selector('[data-stage][data-state="ready"]')
+    page.locator('[data-stage][data-state="ready"]').wait_for()
 
 
 def at_rest(page: Page) -> None:

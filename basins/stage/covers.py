@@ -1,6 +1,7 @@
 """Each lesson's picture on the home page: a figure of its default scene."""
 
 from functools import cache
+from itertools import islice
 
 from basins import theme
 from basins.catalogue import lessons
@@ -18,6 +19,9 @@ def cover(name: str) -> bytes:
 
 
 def warm_up() -> None:
-    """Computing every cover also imports and compiles all that a first visit would wait for."""
+    """Imports and compiles all that a first visit to any view would otherwise wait for."""
     for name in lessons():
         cover(name)
+    for lesson in lessons().values():
+        for view in lesson.views[1:]:
+            list(islice(view.scenes(view.settings()), 2))
