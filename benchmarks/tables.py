@@ -29,9 +29,10 @@ def fit(content: bytes) -> None:
 
 
 def main() -> None:
+    fit(b"1,2\n2,3\n3,5\n")  # imports and first calls
     print("form              rows   read s  ÷ pandas  read and fit s  peak MB")
     for form in ("CSV", "decimal commas", "xlsx"):
-        for rows in (1000, 1000, 10_000, 100_000):  # the first only warms up
+        for rows in (1000, 10_000, 100_000):
             frame = pd.DataFrame(
                 np.random.default_rng(rows).normal(size=(rows, 5)), columns=list("abcde")
             )
@@ -41,6 +42,7 @@ def main() -> None:
             )
             (frame.to_excel if form == "xlsx" else frame.to_csv)(file, index=False, **style)
             content = file.getvalue()
+            style |= {"engine": "openpyxl"} if form == "xlsx" else {}
             peer = seconds(
                 partial(
                     pd.read_excel if form == "xlsx" else pd.read_csv, io.BytesIO(content), **style
