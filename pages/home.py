@@ -3,7 +3,7 @@ import streamlit as st
 from basins.catalogue import sections
 from basins.stage.component import cover
 
-CARDS_IN_A_ROW = 4
+CARDS_IN_A_ROW = 3
 
 with st.container(key="home"):
     st.title("Basins", anchor=False)

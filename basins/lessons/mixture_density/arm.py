@@ -240,7 +240,7 @@ VIEW = View(
     settings=Reaching,
     scene=scene,
     script=lambda s: partial(compare_on_the_arm, s.size, s.components, s.hidden, s.alpha, s.seed),
-    main=("reach", "bearing", "components", "hidden", "backdrop"),
+    main=("reach", "bearing", "backdrop"),
     gestures={"arm": Action("Drag the star", _move_hand)},
     presets=(
         Preset(
