@@ -7,6 +7,8 @@ import re
 from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
+from importlib.metadata import distribution
+from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qs
 
@@ -143,11 +145,22 @@ def _page(title: str, slides: Sequence[dict[str, Any]]) -> bytes:
     )
     return PAGE.format(
         title=html.escape(title),
-        style="".join(sheet.read_text(encoding="utf-8") for sheet in sorted(WEB.glob("*.css"))),
+        style=_typeface()
+        + "".join(sheet.read_text(encoding="utf-8") for sheet in sorted(WEB.glob("*.css"))),
         modules=orjson.dumps({"imports": dict(_modules())}).decode(),
         slides=" ".join(packed),
         plotly=PLOTLY.read_text(encoding="utf-8").replace("</script", r"<\/script"),
     ).encode()
+
+
+def _typeface() -> str:
+    """Streamlit's own (under the Open Font License), since wider type would not fit the layout."""
+    media = Path(str(distribution("streamlit").locate_file("streamlit/static/static/media")))
+    sources = (
+        b64encode(path.read_bytes()).decode() for path in media.glob("SourceSansVF-Upright*")
+    )
+    face = '@font-face {{ font-family: "Source Sans"; font-weight: 200 900; src: url(data:font/woff2;base64,{}) }}'
+    return "".join(map(face.format, sources))
 
 
 def _modules() -> Iterator[tuple[str, str]]:

@@ -87,6 +87,7 @@ def test_an_exported_lecture_turns_and_plays_offline(browser, tmp_path):
         page.keyboard.press("PageDown")
         expect(page.get_by_text(shown, exact=True)).to_be_visible()
     at_rest(page)
+    assert layout_faults(page) == []
     page.keyboard.press("Space")
     expect(page.locator('[data-readout="wrong"] dd')).to_have_text("0", timeout=30_000)
     assert errors == []

@@ -47,4 +47,5 @@ const lecture = new Lecture(main, slides.length, async (index) => {
   return { stop: slide, lesson: slide.declaration, source: new PrecomputedSource(slide) };
 });
 lecture.onrest = (place) => history.replaceState(null, "", `#${place.replace(/&now=.*/, "")}`);
+await document.fonts.load('1em "Source Sans"'); // a canvas would not redraw for it
 lecture.resume(location.hash.slice(1));
