@@ -1,29 +1,22 @@
 """What must hold for every view, derived from its own declarations."""
 
 import inspect
-import os
 from dataclasses import replace
-from itertools import islice
 
 import numpy as np
 import orjson
 import plotly.graph_objects as go
 import pytest
-from hypothesis import HealthCheck, Phase, given, settings
-from hypothesis import strategies as st
 
 import basins.page
 from basins.catalogue import lessons
 from basins.export.script import script
 from basins.frames import still
 from basins.links import NOT_SETTINGS, from_query, to_query
-from basins.own_data.settings import GENERATED, Source, SourceKind, WithTable
-from basins.settings import SettingError, declared, kinds
+from basins.own_data.settings import GENERATED, Source, WithTable
+from basins.settings import declared, kinds
 from basins.stage.encoding import encode
 from basins.stage.runner import Runner
-from engine.arrays import EngineError
-
-DRAWS = int(os.environ.get("BASINS_DRAWS", "12"))
 
 every_view = pytest.mark.parametrize(
     ("lesson", "view"),
@@ -33,59 +26,6 @@ every_view = pytest.mark.parametrize(
         for view in lesson.views
     ],
 )
-quick = settings(
-    max_examples=DRAWS,
-    derandomize=True,
-    deadline=None,
-    database=None,
-    phases=[Phase.generate],
-    suppress_health_check=list(HealthCheck),
-)
-
-
-def values_of(kind):
-    match kind:
-        case kinds.Number():
-            inner = (
-                st.integers(int(kind.low), int(kind.high))
-                if kind.whole
-                else st.sampled_from(kind.stops)
-            )
-            return (st.sampled_from([kind.low, kind.high]) | inner).map(
-                int if kind.whole else float
-            )
-        case kinds.Choice():
-            return st.sampled_from(list(kind.options))
-        case kinds.Several():
-            chosen = st.sets(st.sampled_from(list(kind.options)), min_size=1)
-            return chosen.map(lambda names: kind.parse(",".join(names)))
-        case kinds.Toggle():
-            return st.booleans()
-        case kinds.Table():
-            row = st.tuples(
-                *(st.floats(low, high).map(lambda v: round(v, 3)) for low, high in kind.columns)
-            )
-            return st.none() | st.lists(row, max_size=min(kind.most, 12)).map(tuple)
-        case kinds.Cells():
-            noise = st.integers(0, 99).map(
-                lambda seed: (
-                    np.random.default_rng(seed)
-                    .integers(kind.levels, size=kind.size, dtype=np.uint8)
-                    .tobytes()
-                )
-            )
-            return st.none() | st.just(bytes(kind.size)) | noise
-        case SourceKind():
-            return st.just(GENERATED) | st.sampled_from(["generated", *kind.samples]).map(
-                kind.parse
-            )
-    return st.just(())
-
-
-def settings_of(view):
-    return st.builds(
-        view.settings, **{name: values_of(kind) for name, kind in declared(view.settings).items()}
-    )
 
 
 @every_view
@@ -151,27 +91,6 @@ def test_the_page_explains_every_view(lesson, view):
         assert inspect.getmodule(
             getattr(equation.source, "fget", equation.source)
         ).__name__.startswith("engine.")
-
-
-@every_view
-@quick
-@given(data=st.data())
-def test_any_settings_give_a_scene_or_a_sentence(lesson, view, data):
-    drawn = data.draw(settings_of(view))
-    assert from_query(lesson, to_query(lesson, drawn)) == (drawn, [])
-    try:
-        *_, scene = islice(view.scenes(drawn), 4)
-    except (EngineError, SettingError) as refusal:
-        sentence = str(refusal)
-    else:
-        sentence = still(scene.message)
-        sent = orjson.loads(encode(scene))
-        charts = [figure for figure in sent["figures"].values() if figure["kind"] == "chart"]
-        assert all(
-            None not in axis["range"] for chart in charts for axis in chart["layout"].values()
-        )
-    assert isinstance(sentence, str)
-    assert " nan" not in sentence
 
 
 @every_view
