@@ -5,7 +5,7 @@ import pytest
 from PIL import Image, ImageFilter
 
 from basins.catalogue import lessons
-from tools.browser import layout_faults, place, visit
+from tools.browser import at_rest, layout_faults, place, visit
 
 LINKS = [
     f"{lesson.name}?view={view.name}" for lesson in lessons().values() for view in lesson.views
@@ -25,13 +25,15 @@ def test_a_view_fits_one_screen_and_follows_a_held_slider(page, address, link):
     assert page.locator('.katex-error, [data-testid="stException"], .failure:visible').count() == 0
 
     # The canvas that stands in for Plotly during motion must show the same picture.
-    by_plotly = pixels(page)
-    page.evaluate(
-        "document.querySelectorAll('.picture').forEach((node) => node.classList.add('moving'))"
-    )
-    assert (np.abs(pixels(page) - by_plotly).max(axis=-1) > 60).mean() < 0.01
-
     slider = page.locator("input[type=range][data-setting]").first
+    slider.dispatch_event("pointerdown")
+    page.set_viewport_size({"width": 1300, "height": 740})  # so that the axes are painted too
+    page.wait_for_function("!document.querySelector('.picture:not(.moving) > .plot')")
+    by_canvas = pixels(page)
+    slider.dispatch_event("pointerup")
+    at_rest(page)
+    assert (np.abs(pixels(page) - by_canvas).max(axis=-1) > 60).mean() < 0.01
+
     assert slider.is_enabled()
     page.evaluate("""window.picture = () => [...document.querySelectorAll('.picture > canvas')]
         .map((canvas) => canvas.toDataURL()) + document.querySelector('.panels').textContent""")

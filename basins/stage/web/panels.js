@@ -51,7 +51,7 @@ export class Panels {
   // The figures that can be saved as pictures, as they are on show.
   get pictures() {
     const drawn = [...this.#panels.values()].filter((panel) => panel.onShow && panel.kind !== "table");
-    return drawn.map((panel) => ({ ...panel.onShow, layout: panel.picture.plot?.layout }));
+    return drawn.map((panel) => ({ ...panel.onShow, layout: panel.picture.axes ?? panel.picture.plot?.layout }));
   }
 
   // In place of the figures, which would otherwise show some other settings' result.

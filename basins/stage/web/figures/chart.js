@@ -1,7 +1,8 @@
-// A Plotly chart. Plotly needs 10-30 ms a redraw, so while things move it keeps only the axes and
-// the same traces are painted on a canvas over them. At rest it has them back, with hover and zoom.
+// A Plotly chart. Plotly needs 10-30 ms a redraw, so while things move the same traces are painted on a
+// canvas, and so are axes that have changed. At rest Plotly has them back, with hover and zoom.
 import { clamp, element, freshContext } from "../dom.js";
 import { paintTraces, projection } from "./paint.js";
+import { paintAxes } from "./paint-axes.js";
 import { axisStyle, baseLayout, CONFIG, forPlotly, visibleTraces, withPlotly } from "./plotly.js";
 
 const GRAB_PIXELS = 14;
@@ -10,6 +11,7 @@ export class Chart {
   frozen = false; // whether the axes are being held back from new limits
   #axes;
   #layoutKey;
+  #plotlysKey; // the layout that Plotly last drew
   #traces = [];
   #resting = false;
 
@@ -35,21 +37,35 @@ export class Chart {
       xaxis: axis(this.#axes.xaxis),
       yaxis: axis(this.#axes.yaxis),
     };
-    const key = JSON.stringify(layout);
-    if (key !== this.#layoutKey) {
-      this.#layoutKey = key;
-      this.#react([]);
-    }
+    this.#layoutKey = JSON.stringify(layout);
     this.#resting = false;
+    const outrun = this.#layoutKey !== this.#plotlysKey;
     this.parent.classList.add("moving");
-    paintTraces(freshContext(this.canvas, width, height), this.#traces, this.#project(), look);
+    this.parent.classList.toggle("outrun", outrun);
+    const context = freshContext(this.canvas, width, height);
+    if (outrun) paintAxes(context, this.axes, this.#project(), look);
+    paintTraces(context, this.#traces, this.#project(), look);
   }
 
   async rest() {
     if (this.#resting || !this.#layoutKey) return;
     this.#resting = true;
-    await this.#react(this.#traces.map(forPlotly));
-    if (this.#resting) this.parent.classList.remove("moving");
+    await withPlotly((Plotly) => {
+      if (!this.#resting) return;
+      this.#plotlysKey = this.#layoutKey;
+      // Plotly writes a zoom into the layout that it was given, so it gets a copy.
+      return Plotly.react(this.plot, this.#traces.map(forPlotly), JSON.parse(this.#layoutKey), CONFIG);
+    });
+    if (this.#resting) this.parent.classList.remove("moving", "outrun");
+  }
+
+  // As on show: with the visitor's zoom, which lasts until an axis gets new limits.
+  get axes() {
+    const zoomed = (name) => {
+      const [spec, plotlys] = [this.#axes[name], this.plot.layout?.[name]];
+      return plotlys?.uirevision === String(spec.range) ? { ...spec, range: plotlys.range } : spec;
+    };
+    return { xaxis: zoomed("xaxis"), yaxis: zoomed("yaxis") };
   }
 
   locate(x, y, drag) {
@@ -69,9 +85,10 @@ export class Chart {
     return x >= left && x <= right && y >= top && y <= bottom ? { point } : null;
   }
 
+  // No `Plotly.purge`: a zoom that is still being dragged would then fail, and the chart holds nothing to release.
   dispose() {
     this.#layoutKey = null;
-    withPlotly((Plotly) => Plotly.purge(this.plot));
+    this.#resting = false;
   }
 
   #holdAxes({ layout, follow }, held) {
@@ -84,15 +101,8 @@ export class Chart {
     this.frozen = JSON.stringify(this.#axes) !== JSON.stringify(layout);
   }
 
-  // Plotly writes a zoom into the layout that it was given, so it gets a copy.
-  #react(data) {
-    return withPlotly(
-      (Plotly) => this.#layoutKey && Plotly.react(this.plot, data, JSON.parse(this.#layoutKey), CONFIG),
-    );
-  }
-
   #project() {
-    return projection(this.plot.layout ?? this.#axes, this.box);
+    return projection(this.axes, this.box);
   }
 }
 

@@ -33,6 +33,7 @@ export function axisStyle(spec, look) {
     exponentformat: "power",
     hoverformat: ".4~g",
     tickangle: 0,
+    ticks: "",
     ...spec,
     ticktext: spec.ticktext?.map(plain),
     title: { text: plain(spec.title.text), standoff: 4 * look.zoom, font: { size: look.type } },
