@@ -5,11 +5,14 @@ so a whole surface or ensemble is one call. The curvature methods take one vecto
 """
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from engine.arrays import Array
+
+Trial = tuple[Array, Callable[[], tuple[Array, Array]]]
 
 
 class Objective(ABC):
@@ -29,9 +32,18 @@ class Objective(ABC):
         """∇∇E(w), shape (W, W). By central differences of the gradient unless overridden."""
         return central_difference_hessian(self, w)
 
+    def trial(self, w: Array) -> Trial:
+        """E now, and on request ∇E and the curvature that a damped Newton step should use.
+
+        A step that turns out to raise E never asks for them.
+        """
+        value, gradient = self.value_and_gradient(w)
+        return value, lambda: (gradient, self.hessian(w))
+
     def quadratic(self, w: Array) -> tuple[Array, Array, Array]:
-        """E, ∇E and the curvature that a damped Newton step should use."""
-        return *self.value_and_gradient(w), self.hessian(w)
+        """All three at once."""
+        value, derivatives = self.trial(w)
+        return value, *derivatives()
 
     def minibatch(self, size: int, rng: np.random.Generator) -> tuple["Objective", float]:
         """An unbiased estimate of this objective, and the share of the data that it reads."""
@@ -63,9 +75,14 @@ class Sum(Objective):
     def hessian(self, w: Array) -> Array:
         return self.first.hessian(w) + self.second.hessian(w)
 
-    def quadratic(self, w: Array) -> tuple[Array, Array, Array]:
-        one, other = self.first.quadratic(w), self.second.quadratic(w)
-        return one[0] + other[0], one[1] + other[1], one[2] + other[2]
+    def trial(self, w: Array) -> Trial:
+        (first, of_first), (second, of_second) = self.first.trial(w), self.second.trial(w)
+
+        def derivatives() -> tuple[Array, Array]:
+            one, other = of_first(), of_second()
+            return one[0] + other[0], one[1] + other[1]
+
+        return first + second, derivatives
 
     def minibatch(self, size: int, rng: np.random.Generator) -> tuple[Objective, float]:
         first, first_share = self.first.minibatch(size, rng)
@@ -122,7 +139,9 @@ class Restricted(Objective):
     directions: Array
 
     def weights(self, u: Array) -> Array:
-        return self.origin + u @ self.directions
+        w: Array = u @ self.directions
+        w += self.origin  # in place, since a whole surface of weights is megabytes
+        return w
 
     def value(self, w: Array) -> Array:
         return self.objective.value(self.weights(w))
@@ -134,9 +153,10 @@ class Restricted(Objective):
     def hessian(self, w: Array) -> Array:
         return self.directions @ self.objective.hessian(self.weights(w)) @ self.directions.T
 
-    def quadratic(self, w: Array) -> tuple[Array, Array, Array]:
+    def trial(self, w: Array) -> Trial:
         value, gradient, curvature = self.objective.quadratic(self.weights(w))
-        return value, self.directions @ gradient, self.directions @ curvature @ self.directions.T
+        along = self.directions
+        return value, lambda: (along @ gradient, along @ curvature @ along.T)
 
     def minibatch(self, size: int, rng: np.random.Generator) -> tuple[Objective, float]:
         estimate, share = self.objective.minibatch(size, rng)

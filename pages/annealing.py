@@ -201,6 +201,8 @@ LARGE_GRAPHS = Notes(
     (
         "Lower the start temperature until the picture breaks into patches.",
         "Choose 4096 nodes. How many sweeps does it take to lose the last wall?",
+        "Under More settings, try Metropolis's rule, which takes every downhill flip. It cuts a few more edges on "
+        "average, but single runs differ by more than that.",
     ),
     (
         CUT,

@@ -244,7 +244,7 @@ TRAINING = Notes(
             r"outputs and $\mathbf B_n = \partial \mathbf a / \partial \mathbf w$.",
             r"\Delta \mathbf w = -\Bigl( \sum_n \mathbf B_n^\mathsf T \mathbf M_n \mathbf B_n "
             r"+ \operatorname{diag} \alpha_i + \lambda \mathbf I \Bigr)^{-1} \nabla \widetilde E",
-            MixtureDensity.quadratic,
+            MixtureDensity.trial,
         ),
     ),
 )

@@ -1,6 +1,7 @@
 """Spin workloads. `scale` multiplies the number of units, or for the RBM of images.
 
-All sides run the same temperatures, visiting the units in order. Building a peer's model is left out.
+All sides run the same temperatures, visiting the units in order, by Metropolis's rule (on the lattice,
+ours is Gibbs's in chessboard order). Building a peer's model is left out.
 """
 
 from collections.abc import Callable, Iterator
@@ -57,12 +58,12 @@ def _races(
 
     def anneal(seed: int) -> Spins:
         rng = np.random.default_rng(seed)
-        return (
-            ours(start, rng) if ours else run(model, start, temperatures, rng, shuffle=False).final
-        )
+        if ours:
+            return ours(start, rng)
+        return run(model, start, temperatures, rng, shuffle=False, metropolis=True).final
 
     def energy(method: Anneal) -> float:
-        return float(np.mean([model.energy(method(seed)) for seed in range(1, 6)])) / model.size
+        return float(np.mean([model.energy(method(seed)) for seed in range(1, 21)])) / model.size
 
     for peer, theirs in _peers(model, start, temperatures).items():
         quality = f"energy a unit {energy(anneal):.3f} against {energy(theirs):.3f}"

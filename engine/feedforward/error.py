@@ -9,10 +9,10 @@ from engine.arrays import Array, EngineError, as_table
 from engine.feedforward import gauss_newton, sweeps
 from engine.feedforward.likelihoods import Likelihood
 from engine.feedforward.network import Network
-from engine.objectives import Objective
+from engine.objectives import Objective, Trial
 
 # Numbers in one layer's signals that still fit in the processor's cache.
-CHUNK = 32_768
+CHUNK = 98_304
 
 
 class DataError(Objective):
@@ -37,7 +37,8 @@ class DataError(Objective):
 
     def value_and_gradient(self, w: Array) -> tuple[Array, Array]:
         signals = sweeps.forward(self.network, w, self.x)
-        return self._summed(w, signals, *self.likelihood.error_and_delta(signals.a[-1], self.t.T))
+        errors, delta = self.likelihood.error_and_delta(signals.a[-1], self.t.T)
+        return self.scale * errors.sum(axis=-1), self._gradient(w, signals, delta)
 
     def backpropagate(self, w: Array) -> tuple[sweeps.Signals, list[Array]]:
         """Every a, z and δ."""
@@ -45,19 +46,23 @@ class DataError(Objective):
         output_delta = self.scale * self.likelihood.delta(signals.a[-1], self.t.T)
         return signals, sweeps.backward(self.network, w, signals, output_delta)
 
-    def quadratic(self, w: Array) -> tuple[Array, Array, Array]:
-        """E, ∇E and the outer-product (Gauss–Newton) Hessian Σ_n B_nᵀ M_n B_n, never indefinite."""
-        network, t = self.network, self.t.T
+    def trial(self, w: Array) -> Trial:
+        """The curvature is the outer-product (Gauss–Newton) Σ_n B_nᵀ M_n B_n, never indefinite."""
+        network, scale, t = self.network, self.scale, self.t.T
         signals = sweeps.forward(network, w, self.x)
-        a = signals.a[-1]
-        if gauss_newton.suits_blocks(network):
-            errors, delta, curvature = self.likelihood.quadratic(a, t)
-            hessian = gauss_newton.in_blocks(network, w, signals, curvature)
-        else:
-            errors, delta = self.likelihood.error_and_delta(a, t)
-            roots = self.likelihood.curvature_root(a, t)
-            hessian = gauss_newton.by_rows(network, w, signals, roots)
-        return *self._summed(w, signals, errors, delta), self.scale * hessian
+        blocks = gauss_newton.suits_blocks(network)
+        errors, output_terms = self.likelihood.trial(signals.a[-1], t, roots=not blocks)
+
+        def derivatives() -> tuple[Array, Array]:
+            delta, curvature = output_terms()
+            if not blocks and curvature.shape[:2] == (1, 1) and curvature.all():
+                # With one output, ∇E = Σ_n δ_n b_n comes from the same rows as H: one sweep fewer.
+                b = gauss_newton.rows(network, w, signals, curvature[0])
+                return scale * (b @ (delta[0] / curvature[0, 0])), scale * (b @ b.T)
+            route = gauss_newton.in_blocks if blocks else gauss_newton.by_rows
+            return self._gradient(w, signals, delta), scale * route(network, w, signals, curvature)
+
+        return scale * errors.sum(), derivatives
 
     def gauss_newton(self, w: Array) -> Array:
         return self.quadratic(w)[2]
@@ -85,13 +90,9 @@ class DataError(Objective):
         batch.x, batch.t, batch.scale = self.x[chosen], self.t[chosen], self.scale / share
         return batch, share
 
-    def _summed(
-        self, w: Array, signals: sweeps.Signals, errors: Array, output_delta: Array
-    ) -> tuple[Array, Array]:
-        """E and ∇E from each point's error and output δ."""
+    def _gradient(self, w: Array, signals: sweeps.Signals, output_delta: Array) -> Array:
         deltas = sweeps.backward(self.network, w, signals, self.scale * output_delta)
-        gradient = sweeps.weight_gradient(self.network, signals, deltas)
-        return self.scale * errors.sum(axis=-1), gradient
+        return sweeps.weight_gradient(self.network, signals, deltas)
 
     def _total(self, signals: sweeps.Signals) -> Array:
         total: Array = self.scale * self.likelihood.error(signals.a[-1], self.t.T).sum(axis=-1)

@@ -11,10 +11,15 @@ from engine.feedforward.layers import Dense, with_bias_input
 from engine.feedforward.network import Network
 
 
+def rows(network: Network, w: Array, signals: sweeps.Signals, roots: Array) -> Array:
+    """Bᵀr for each of C roots r of M, shape (C, W, N)."""
+    seeded = sweeps.backward(network, w, signals, roots)
+    return sweeps.weight_gradient_by_point(network, signals, seeded)
+
+
 def by_rows(network: Network, w: Array, signals: sweeps.Signals, roots: Array) -> Array:
     """From C roots of M, shape (C, K, N). It suits any layers, and costs C·N·W²."""
-    seeded = sweeps.backward(network, w, signals, roots)
-    b = sweeps.weight_gradient_by_point(network, signals, seeded)
+    b = rows(network, w, signals, roots)
     return (b @ b.mT).sum(axis=0)  # (5.84), (5.85)
 
 
@@ -27,14 +32,14 @@ def in_blocks(network: Network, w: Array, signals: sweeps.Signals, curvature: Ar
     z = [with_bias_input(inputs) for inputs in signals.z[:-1]]
     to_outputs = sweeps.backward(network, w, signals, curvature)
     hessian = np.empty((network.size, network.size))
-    for upper, rows in enumerate(network.spans):
-        if rows is network.spans[-1]:
+    for upper, span in enumerate(network.spans):
+        if span is network.spans[-1]:
             couplings = to_outputs
         else:
             couplings = sweeps.backward(network, w, signals, to_outputs[upper].swapaxes(0, 1))
         for lower, columns in enumerate(network.spans[: upper + 1]):
             block = _block(couplings[lower], z[upper], z[lower])
-            hessian[rows, columns], hessian[columns, rows] = block, block.T
+            hessian[span, columns], hessian[columns, span] = block, block.T
     return hessian
 
 

@@ -33,6 +33,8 @@ def outer_product_cost(network: Network, points: int) -> int:
     """(5.84) summed as it is written, with the gradient that comes with it."""
     seeded = _sweeps(network, points, forwards=0, backwards=1, gradients=1)
     products = points * network.size**2
+    if network.outputs == 1:  # the gradient is then one more sum of the same rows
+        return gradient_cost(network, points) + points * network.size + products
     return gradient_cost(network, points) + network.outputs * (seeded + products)
 
 

@@ -71,6 +71,9 @@ class Dense:
         return mask
 
     def apply(self, w: Array, z: Array, *, bias: bool = True) -> Array:
+        if z.ndim == 2:  # every network of a batch reads the same z, so one product serves all
+            a = w.reshape(-1, self.inputs + 1) @ with_bias_input(z, float(bias))  # (5.8)
+            return a.reshape(*w.shape[:-1], self.units, z.shape[-1])
         matrix = self.matrix(w)
         a = _product(matrix[..., 1:], z)
         if bias:

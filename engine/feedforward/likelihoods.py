@@ -10,6 +10,7 @@ import numpy as np
 from scipy.special import expit
 
 from engine.arrays import Array
+from engine.objectives import Trial
 
 
 class Likelihood(ABC):
@@ -41,9 +42,14 @@ class Likelihood(ABC):
         """Both at once, for a likelihood in which they share most of their work."""
         return self.error(a, t), self.delta(a, t)
 
-    def quadratic(self, a: Array, t: Array) -> tuple[Array, Array, Array]:
-        """E_n, δ and Σ_c r_c r_cᵀ: all that a Gauss–Newton step needs from the output layer."""
-        return *self.error_and_delta(a, t), _from_roots(self.curvature_root(a, t))
+    def trial(self, a: Array, t: Array, *, roots: bool = False) -> Trial:
+        """E_n, and on request what a Gauss–Newton step needs: δ, and Σ_c r_c r_cᵀ or its `roots`."""
+
+        def terms() -> tuple[Array, Array]:
+            r = self.curvature_root(a, t)
+            return self.delta(a, t), r if roots else _from_roots(r)
+
+        return self.error(a, t), terms
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ import numpy as np
 from engine.arrays import Array, EngineError
 from engine.feedforward.likelihoods import Likelihood, log_softmax, one_seed_per_output
 from engine.mixture import Mixture, normalised
+from engine.objectives import Trial
 
 LARGEST_LOG_WIDTH = 60  # far past any useful σ, and small enough that (t / σ)⁴ stays finite
 
@@ -70,13 +71,18 @@ class MixtureDensity(Likelihood):
         terms = self._terms(a, t)
         return terms.error, self._delta(terms)
 
-    def quadratic(self, a: Array, t: Array) -> tuple[Array, Array, Array]:
+    def trial(self, a: Array, t: Array, *, roots: bool = False) -> Trial:
         """The curvature is each component's Fisher information, weighted by its responsibility.
 
         Unlike the exact M it is never indefinite, and a step with it is much like a step of EM.
         """
+        if roots:
+            return super().trial(a, t, roots=True)
         terms = self._terms(a, t)
-        return terms.error, self._delta(terms), self._matrix(terms.pi, self._information(terms))
+        return terms.error, lambda: (
+            self._delta(terms),
+            self._matrix(terms.pi, self._information(terms)),
+        )
 
     def curvature_root(self, a: Array, t: Array) -> Array:
         terms, k = self._terms(a, t), self.components

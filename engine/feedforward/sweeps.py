@@ -108,7 +108,7 @@ def weight_gradient_by_point(
 
 def _join(parts: list[Array], axis: int) -> Array:
     """Concatenate the layers' parts, some of which may lack the others' leading axes."""
-    if any(part.shape[:axis] != parts[0].shape[:axis] for part in parts):
+    if len({part.shape[:axis] for part in parts}) > 1:
         leading = np.broadcast_shapes(*(part.shape[:axis] for part in parts))
         parts = [np.broadcast_to(part, (*leading, *part.shape[axis:])) for part in parts]
     return np.concatenate(parts, axis=axis)

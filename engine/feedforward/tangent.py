@@ -7,7 +7,7 @@ from engine.arrays import Array, EngineError, as_table
 from engine.feedforward import sweeps
 from engine.feedforward.likelihoods import one_seed_per_output
 from engine.feedforward.network import Network
-from engine.objectives import Objective
+from engine.objectives import Objective, Trial
 
 
 class TangentPenalty(Objective):
@@ -41,7 +41,7 @@ class TangentPenalty(Objective):
         gradient = sweeps.r_weight_gradient(network, signals, deltas, r_signals, r_deltas)
         return self._total(seed), self.strength * gradient.sum(axis=-2)
 
-    def quadratic(self, w: Array) -> tuple[Array, Array, Array]:
+    def trial(self, w: Array) -> Trial:
         """Ω is a sum of squares, so it has an outer-product Hessian: seed each output in turn."""
         network = self.network
         signals, r_signals = self._sweep(w)
@@ -53,7 +53,10 @@ class TangentPenalty(Objective):
         slopes = r_signals.a[-1]
         gradient = (b @ slopes.swapaxes(0, 1)[..., None]).sum(axis=(0, 1, 3))
         outer_product = (b @ b.mT).sum(axis=(0, 1))
-        return self._total(slopes), self.strength * gradient, self.strength * outer_product
+        return self._total(slopes), lambda: (
+            self.strength * gradient,
+            self.strength * outer_product,
+        )
 
     def _sweep(self, w: Array) -> tuple[sweeps.Signals, sweeps.Signals]:
         signals = sweeps.forward(self.network, w, self.x)

@@ -10,7 +10,7 @@ from engine.arrays import Array, EngineError
 from engine.feedforward.error import DataError
 from engine.feedforward.likelihoods import Bernoulli, Categorical, Gaussian, Likelihood
 from engine.feedforward.network import Network
-from engine.objectives import Objective, WeightDecay
+from engine.objectives import Objective, Trial, WeightDecay
 from engine.synthetic_classes import one_of_k
 
 
@@ -51,9 +51,10 @@ class Lasso(Objective):
         size = np.hypot(w, self.rounding)
         return (self.strength * (size - self.rounding)).sum(axis=-1), self.strength * w / size
 
-    def quadratic(self, w: Array) -> tuple[Array, Array, Array]:
+    def trial(self, w: Array) -> Trial:
         # The true curvature is almost zero. This is that of the parabola that touches from above.
-        return *self.value_and_gradient(w), np.diag(self.strength / np.hypot(w, self.rounding))
+        value, gradient = self.value_and_gradient(w)
+        return value, lambda: (gradient, np.diag(self.strength / np.hypot(w, self.rounding)))
 
 
 def mean_error(network: Network, task: Task, x: ArrayLike, t: Array) -> DataError:

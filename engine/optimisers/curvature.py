@@ -67,7 +67,7 @@ class BFGS:
 class LevenbergMarquardt:
     """Gauss–Newton steps (H + λI)⁻¹∇E, with λ raised or lowered as the quadratic model earns it.
 
-    An evaluation is one trial point, and includes the Jacobian that H is made from.
+    An evaluation is one trial point, with the Jacobian that H is made from if the step is taken.
     """
 
     damping: float = 1e-2  # the first λ, as a share of H's largest diagonal entry
@@ -85,9 +85,10 @@ class LevenbergMarquardt:
             _, step, indefinite = dposv(damped.T, -state.gradient, overwrite_a=True)
             if not indefinite:
                 w = state.w + step
-                value, gradient, new_curvature = objective.quadratic(w)
+                value, derivatives = objective.trial(w)
                 if value < state.value:
-                    promised = 0.5 * step @ (damping * step - state.gradient)
+                    gradient, new_curvature = derivatives()
+                    promised = 0.5 * (step @ (damping * step - state.gradient))
                     earned = min(float((state.value - value) / promised), 1.0)
                     damping *= max(1 / 3, 1 - (2 * earned - 1) ** 3)  # Nielsen's rule
                     memory = (new_curvature, damping)

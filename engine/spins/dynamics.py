@@ -3,8 +3,12 @@
 Setting s_i = +1 with probability σ(2h_i/T) is the same as comparing h_i with a random threshold
 (T/2) ln(u/(1 − u)). So a sweep's randomness is one vector, and T = 0 needs no special case.
 A field exactly on its threshold, a tie, leaves the unit as it is.
+
+Metropolis's rule flips a unit with probability min(1, exp(−ΔE/T)), which is the same comparison
+with the threshold s_i (T/2) ln(1/u). It keeps the same distribution, and flips more often.
 """
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -55,10 +59,12 @@ def run(
     *,
     free: Mask | None = None,
     shuffle: bool = True,
+    metropolis: bool = False,
 ) -> Run:
     """One sweep at each temperature, from `start` (..., N). Units outside `free` are clamped.
 
     Each sweep visits the free units once: in a fresh random order, or by index without `shuffle`.
+    Under `metropolis` a unit in zero field flips at every visit, unless T = 0.
     """
     schedule = np.atleast_1d(np.asarray(temperatures, dtype=np.float64))
     if not (np.isfinite(schedule) & (schedule >= 0)).all():
@@ -66,10 +72,11 @@ def run(
     if start.shape[-1] != model.size or not (np.abs(start) == 1).all():
         raise EngineError(f"A state must be {model.size} values, each +1 or −1.")
     units = np.arange(model.size) if free is None else np.flatnonzero(free)
-    order = np.tile(units.astype(np.int32), (len(schedule), 1))
+    order = np.broadcast_to(units.astype(np.int32), (len(schedule), len(units)))
     # Separate streams: a longer schedule then begins exactly as a shorter one did.
     order_rng, noise_rng = rng.spawn(2)
     if shuffle:
+        order = order.copy()
         order_rng.permuted(order, axis=1, out=order)
     chains = start.reshape(-1, model.size)
     states = np.empty((len(schedule) + 1, *chains.shape), dtype=np.int8)
@@ -81,14 +88,15 @@ def run(
     block = max(1, 65_536 // max(1, chains.size))  # sweeps whose thresholds fit in the cache
     for first in range(0, len(schedule), block):
         part, rows = slice(first, first + block), slice(first, first + block + 1)
-        logits = _logits((len(schedule[part]), len(chains), len(units)), noise_rng)
+        shape = (len(schedule[part]), len(chains), len(units))
         _sweeps(
             *outgoing,
             model.biases,
             fields,
-            order[part],
+            order[part] if shuffle else order[:1].copy(),
             schedule[part],
-            logits,
+            (_exponentials if metropolis else _logits)(shape, noise_rng),
+            metropolis,
             states[rows],
             energies[rows],
         )
@@ -101,6 +109,19 @@ def _logits(shape: tuple[int, ...], rng: np.random.Generator) -> NDArray[np.floa
     return np.log(odds, out=odds)
 
 
+def _exponentials(shape: tuple[int, ...], rng: np.random.Generator) -> NDArray[np.float32]:
+    """ln(1/u), from 32 random bits each: half of what `rng.random` would draw."""
+    count = math.prod(shape)
+    bits = rng.integers(2**64, size=(count + 1) // 2, dtype=np.uint64).view(np.uint32)
+    inverses = _inverses(bits[:count]).reshape(shape)
+    return np.log(inverses, out=inverses)
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def _inverses(bits: NDArray[np.uint32]) -> NDArray[np.float32]:
+    return np.float32(2**32) / (bits.astype(np.float32) + np.float32(0.5))
+
+
 @njit(cache=True, nogil=True, error_model="numpy")
 def _odds(u: Array) -> NDArray[np.float32]:
     odds = np.empty(len(u), np.float32)
@@ -109,49 +130,54 @@ def _odds(u: Array) -> NDArray[np.float32]:
     return odds
 
 
-def _outgoing(model: SpinModel) -> tuple[Array, NDArray[np.uint32], NDArray[np.int64]]:
+def _outgoing(model: SpinModel) -> tuple[Array, NDArray[np.uint32], NDArray[np.uint64]]:
     """Each unit's outgoing weights, their targets (none listed if all), and where each begins."""
     if isinstance(model.couplings, csr_array):
         columns = model.couplings.tocsc()
         weights = columns.data.astype(np.float64)
-        return weights, columns.indices.astype(np.uint32), columns.indptr.astype(np.int64)
+        return weights, columns.indices.astype(np.uint32), columns.indptr.astype(np.uint64)
     weights = np.ascontiguousarray(model.couplings.T, dtype=np.float64).ravel()
-    return weights, np.empty(0, np.uint32), np.arange(model.size + 1, dtype=np.int64) * model.size
+    return weights, np.empty(0, np.uint32), np.arange(model.size + 1, dtype=np.uint64) * model.size
 
 
 @njit(cache=True, nogil=True, fastmath=True)
 def _sweeps(
     weights: Array,
     targets: NDArray[np.uint32],
-    begins: NDArray[np.int64],
+    begins: NDArray[np.uint64],
     biases: Array,
     fields: Array,
     order: Integers,
     temperatures: Array,
-    logits: NDArray[np.float32],
+    noises: NDArray[np.float32],
+    metropolis: bool,
     states: Spins,
     energies: Array,
 ) -> None:
-    """Fill in rows 1 onwards of `states` and `energies`, keeping `fields` current."""
-    for sweep in range(len(order)):
+    """Fill in rows 1 onwards of `states` and `energies`, keeping `fields` current.
+
+    `order` has a row for each sweep, or one for all.
+    """
+    for sweep in range(len(temperatures)):
         for chain in range(len(fields)):
             s, h = states[sweep + 1, chain], fields[chain]
-            before, visits, noise = states[sweep, chain], order[sweep], logits[sweep, chain]
+            before, noise = states[sweep, chain], noises[sweep, chain]
+            visits = order[sweep % len(order)]
             for k in range(len(s)):
                 s[k] = before[k]
             half = temperatures[sweep] / 2
             for turn in range(len(visits)):
                 i = np.uint64(visits[turn])  # unsigned, so that no index is checked for wrapping
-                if s[i] * (h[i] - half * noise[turn]) < -TIE:
+                threshold = half * noise[turn]
+                if (s[i] * h[i] - threshold if metropolis else s[i] * (h[i] - threshold)) < -TIE:
                     s[i] = -s[i]
-                    change, row = 2.0 * s[i], weights[begins[i] : begins[1:][i]]
+                    change, begin, end = 2.0 * s[i], begins[i], begins[i + np.uint64(1)]
                     if len(targets):
-                        fed = targets[begins[i] : begins[1:][i]]
-                        for k in range(len(row)):
-                            h[fed[k]] += change * row[k]
+                        for edge in range(begin, end):
+                            h[targets[edge]] += change * weights[edge]
                     else:
-                        for j in range(len(row)):
-                            h[j] += change * row[j]
+                        for j in range(end - begin):
+                            h[j] += change * weights[begin + j]
             energy = 0.0
             for k in range(len(s)):
                 energy -= 0.5 * s[k] * (h[k] + biases[k])

@@ -59,7 +59,8 @@ RULES: dict[str, Callable[[Spins], Array]] = {
 
 def store(patterns: Spins, rule: str = "hebb") -> SpinModel:
     """The Hopfield network that holds `patterns` by one of `RULES`."""
-    return SpinModel.unbiased(RULES[rule](patterns))
+    # J is symmetric, and in column order a sweep reads a unit's outgoing weights without a copy.
+    return SpinModel.unbiased(RULES[rule](patterns).T)
 
 
 def aligned_fields(model: SpinModel, patterns: Spins) -> Array:

@@ -50,12 +50,14 @@ def test_painted_ticks_are_the_ones_that_plotly_chooses(page, address):
           const { ticks } = await import("/stage/figures/paint-axes.js");
           const { axisStyle } = await import("/stage/figures/plotly.js");
           const [plot, pairs] = [document.body.appendChild(document.createElement("div")), []];
+          const written = ({ text, exponent }) => (exponent ? `${text}<sup>${exponent}</sup>` : text);
           for (const [spec, side] of cases) {
             const axis = () => axisStyle(structuredClone(spec), { colours: {}, zoom: 1, type: 15 });
             const margin = { l: 0, r: 0, t: 0, b: 0, autoexpand: false };
-            await Plotly.react(plot, [], { xaxis: axis(), yaxis: axis(), width: side, height: side, margin, separators: "." });
+            const layout = { xaxis: axis(), yaxis: axis(), width: side, height: side, margin, separators: "." };
+            await Plotly.react(plot, [], layout);
             for (const direction of "xy") pairs.push([
-              ticks(spec, direction, side).map(({ text, exponent }) => exponent ? `${text}<sup>${exponent}</sup>` : text),
+              ticks(spec, direction, side).map(written),
               plot._fullLayout[`${direction}axis`]._vals.map(({ text }) => text)]);
           }
           return pairs;

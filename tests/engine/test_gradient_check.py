@@ -33,14 +33,20 @@ def test_single_precision_keeps_about_seven_digits():
 
 
 def test_the_costs_are_those_of_the_products_really_made(monkeypatch):
-    made, product = [], layers._product
+    made = []
 
-    def counting(matrix, signal):
-        result = product(matrix, signal)
-        made.append(result.size * matrix.shape[-1])
-        return result
+    def counted(name, terms):
+        product = getattr(layers.Dense, name)
 
-    monkeypatch.setattr(layers, "_product", counting)
+        def counting(layer, *arguments):
+            result = product(layer, *arguments)
+            made.append(result.size * getattr(layer, terms))
+            return result
+
+        monkeypatch.setattr(layers.Dense, name, counting)
+
+    counted("apply", "inputs")
+    counted("pull_back", "units")
     network = Network.dense(3, 5, 4, 2)
     error, w = (
         DataError(network, Gaussian(), np.ones((1, 3)), np.ones((1, 2))),

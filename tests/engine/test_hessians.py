@@ -183,8 +183,8 @@ def test_costs_match_a_tally_of_the_products_really_taken(shape, monkeypatch):
     monkeypatch.setattr(gauss_newton, "suits_blocks", lambda _: False)
     error, w = case(shape)
     network, layers = error.network, error.network.layers
-    # Two products are written out with `@`, where the tally cannot see them.
-    outer = network.outputs * len(w) ** 2 * POINTS
+    # Some products are written out with `@`, where the tally cannot see them.
+    outer = (network.outputs * len(w) + (network.outputs == 1)) * len(w) * POINTS
     adjacent = POINTS * sum(layer.units * layers[i].size for i, layer in enumerate(layers[1:]))
     tallied = {
         "forward": cost_of(error.value, w),

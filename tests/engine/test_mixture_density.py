@@ -58,21 +58,22 @@ def test_the_roots_square_to_the_fisher_curvature(layer):
     a, t = outputs_and_targets(layer)
     roots = layer.curvature_root(a, t)
     squared = np.einsum("cin,cjn->ijn", roots, roots)
-    np.testing.assert_allclose(squared, layer.quadratic(a, t)[2], atol=1e-12)
+    np.testing.assert_allclose(squared, layer.trial(a, t)[1]()[1], atol=1e-12)
 
 
 def test_far_apart_components_have_the_fisher_curvature_on_average():
     layer = MixtureDensity(2, floor=0.2)
     a = np.tile([[0.3], [-0.4], [-0.5], [0.1], [-20.0], [20.0]], 40_000)
     t = layer.mixture(a).sample(np.random.default_rng(0))
-    exact, fisher = layer.curvature(a, t).mean(axis=-1), layer.quadratic(a, t)[2].mean(axis=-1)
+    exact, fisher = layer.curvature(a, t).mean(axis=-1), layer.trial(a, t)[1]()[1].mean(axis=-1)
     assert relative_error(fisher, exact) < 0.02
 
 
 @every_layer
 def test_huge_activations_stay_finite(layer):
     a, t = outputs_and_targets(layer)
-    assert all(np.isfinite(part).all() for part in layer.quadratic(1e4 * a, t))
+    errors, terms = layer.trial(1e4 * a, t)
+    assert all(np.isfinite(part).all() for part in (errors, *terms()))
 
 
 def test_moments_match_samples_in_two_dimensions():

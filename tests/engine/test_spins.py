@@ -57,10 +57,12 @@ def test_the_boltzmann_law_is_stationary_under_the_update_rule():
         assert total_variation(after, law) < 1e-12
 
 
+@pytest.mark.parametrize("metropolis", [False, True])
 @pytest.mark.parametrize("shuffle", [True, False])
-def test_sampling_converges_to_enumeration(shuffle):
+def test_sampling_converges_to_enumeration(shuffle, metropolis):
     model, rng = random_model(5), np.random.default_rng(0)
-    chains = run(model, random_spins((20_000, 5), rng), np.full(40, 2.0), rng, shuffle=shuffle)
+    start = random_spins((20_000, 5), rng)
+    chains = run(model, start, np.full(40, 2.0), rng, shuffle=shuffle, metropolis=metropolis)
     exact = boltzmann_distribution(model, 2.0)
     seen = np.bincount(state_index(chains.final), minlength=32) / 20_000
     assert (np.abs(seen - exact) < 4.5 * np.sqrt(exact / 20_000) + 1e-4).all()
@@ -91,6 +93,14 @@ def test_a_zero_field_at_zero_temperature_leaves_the_unit_alone():
     result = run(SpinModel.unbiased(np.zeros((3, 3))), start, [0, 0], np.random.default_rng(0))
     np.testing.assert_array_equal(result.final, start)
     np.testing.assert_array_equal(probability_up([-1e6, 0, 1e6], 0.0), [0, 0.5, 1])
+
+
+@pytest.mark.parametrize("bits", [np.random.PCG64, np.random.MT19937])
+def test_metropolis_always_descends_and_climbs_with_the_boltzmann_factor(bits):
+    model = SpinModel(np.zeros((3, 3)), np.array([-0.1, 0.5, 2.0]))
+    start, rng = np.ones((40_001, 3), dtype=np.int8), np.random.Generator(bits(0))
+    flipped = (run(model, start, [1.0], rng, metropolis=True).final < 0).mean(axis=0)
+    np.testing.assert_allclose(flipped, [1, np.exp(-1), np.exp(-4)], atol=0.01)
 
 
 def test_clamped_units_stay():

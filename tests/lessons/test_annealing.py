@@ -145,6 +145,14 @@ def test_cooling_wins_on_large_graphs(settings):
     assert cooling.mean() > constant.mean() > quench.mean()
 
 
+def test_metropolis_cuts_a_little_more_in_the_same_sweeps():
+    gibbs, metropolis = (
+        values(over_seeds(LargeGraphs(kind="torus", rule=rule), 60), "cooling")
+        for rule in ("gibbs", "metropolis")
+    )
+    assert 1 < (metropolis - gibbs).mean() < (metropolis - gibbs).std()
+
+
 def test_fast_cooling_freezes_walls_in():
     scenes = over_seeds(PRESETS["Failure: frozen domains"], 3)
     assert (values(scenes, "best") - values(scenes, "cooling")).min() > 100

@@ -24,6 +24,7 @@ from engine.spins.max_cut import Graph, cut_bound, planted_torus, random_graph, 
 
 KINDS = {"planted": "Grid with a known best", "torus": "Grid with ±1 weights", "random": "Random"}
 SIDES = {"16": "256", "32": "1024", "48": "2304", "64": "4096"}
+RULES = {"gibbs": "Gibbs", "metropolis": "Metropolis"}
 FINISH = 15  # sweeps at T = 0, after the schedule
 CELLS_SENT = 60_000  # of each method's pictures
 UNIT = "In units of a node's typical field."
@@ -40,6 +41,9 @@ class LargeGraphs(Settings):
     side: str = choice("Nodes", "32", SIDES, "The work grows with the number of edges.")
     steady: float = slider("The constant temperature", 0.4, 0.02, 2, UNIT, step=0.02)
     schedule: str = choice("Schedule", "geometric", SCHEDULE_NAMES, "How T gets from start to end.")
+    rule: str = choice(
+        "Update rule", "gibbs", RULES, "Both sample the same law. Metropolis flips more often."
+    )
     degree: int = count("Mean degree", 10, 3, 48, "Edges at a node.", when={"kind": "random"})
 
 
@@ -61,7 +65,7 @@ def problem(shape: Shape) -> tuple[Graph, float]:
 
 
 @resumable
-def history(shape: Shape, plan: Plan) -> Iterator[tuple[Array, Spins]]:
+def history(shape: Shape, plan: Plan, metropolis: bool) -> Iterator[tuple[Array, Spins]]:
     """The cut after every sweep so far, and the states after evenly spread ones."""
     made, seed = problem(shape)[0], shape[3]
     T = np.pad(made.typical_field * temperatures_of(plan), (0, FINISH))
@@ -69,7 +73,7 @@ def history(shape: Shape, plan: Plan) -> Iterator[tuple[Array, Spins]]:
     s, rng = random_spins(made.size, random(seed, "start")), random(seed, "heat")
     cuts, states, stretch = made.cut(s[None]), s[None], FIRST_UPDATES // made.size
     for first in range(0, len(T), stretch):
-        ran = run(made.model, s, T[first : first + stretch], rng)
+        ran = run(made.model, s, T[first : first + stretch], rng, metropolis=metropolis)
         wanted = kept[(kept > first) & (kept <= first + stretch)] - first
         cuts = np.append(cuts, made.cut_at(ran.energies[1:]))
         states, s = np.vstack([states, ran.states[wanted]]), ran.final
@@ -95,7 +99,9 @@ def _plans(settings: LargeGraphs) -> tuple[Plan, ...]:
 
 
 def scene(settings: LargeGraphs) -> Iterator[Scene]:
-    runs = [history(_shape(settings), plan) for plan in _plans(settings)]
+    runs = [
+        history(_shape(settings), plan, settings.rule == "metropolis") for plan in _plans(settings)
+    ]
     latest = [next(ran) for ran in runs]
     while True:
         yield _picture(settings, latest)
@@ -189,16 +195,16 @@ def _trace(sweeps: Integers, cuts: list[Array], total: int, best: float, *, exac
     )
 
 
-def reproduce(shape: Shape, plans: tuple[Plan, ...]) -> dict[str, float]:
+def reproduce(shape: Shape, plans: tuple[Plan, ...], metropolis: bool) -> dict[str, float]:
     readouts = {}
     for name, plan in zip(("quench", "constant", "cooling"), plans, strict=True):
-        for cuts, _ in history(shape, plan):
+        for cuts, _ in history(shape, plan, metropolis):
             readouts[name] = cuts[-1]
     return readouts
 
 
 def _script(settings: LargeGraphs) -> partial[dict[str, float]]:
-    return partial(reproduce, _shape(settings), _plans(settings))
+    return partial(reproduce, _shape(settings), _plans(settings), settings.rule == "metropolis")
 
 
 VIEW = View(
