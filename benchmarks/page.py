@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -29,9 +30,13 @@ PATIENCE_MS = 8000
 class Timing:
     what: str
     rate: float  # frames a second in which the picture changed
+    painted: (
+        float  # frames a second with a new answer, or of playing, whether or not it looks different
+    )
     offered: float = np.nan  # inputs a second: a slider with few stops sends few
     median: float = np.nan  # ms from an input to the first painted frame that answers it
     slow: float = np.nan  # the 95th percentile
+    drafts: float = np.nan  # the share of answers whose computation was unfinished
 
 
 def drag(page: Page, what: str, path: list[tuple[float, float]]) -> Timing:
@@ -53,12 +58,15 @@ def drag(page: Page, what: str, path: list[tuple[float, float]]) -> Timing:
     seconds = (inputs[-1] + waits[-1] - inputs[0] - waits[0]) / 1000 + 1 / DISPLAY_RATE
     seconds = max(seconds, (inputs[-1] - inputs[0]) / 1000)
     changed = sum(frame["changed"] for frame in frames)
+    answers = [now for before, now in pairwise(frames) if now["shows"] != before["shows"]]
     return Timing(
         what,
         changed / seconds,
+        len(answers) / seconds,
         len(inputs) / seconds,
         float(np.median(waits)),
         float(np.quantile(waits, 0.95)),
+        sum(frame["draft"] for frame in answers) / max(1, len(answers)),
     )
 
 
@@ -74,7 +82,9 @@ def play(page: Page, what: str) -> Timing:
     page.evaluate("probe.start()")
     page.wait_for_timeout(1500)
     frames = page.evaluate("probe.stop()")["frames"]
-    return Timing(what, sum(frame["changed"] for frame in frames) / 1.5)
+    seconds = (frames[-1]["time"] - frames[0]["time"]) / 1000
+    changed = sum(frame["changed"] for frame in frames[1:])
+    return Timing(what, changed / seconds, len(frames[1:]) / seconds)
 
 
 def time_view(
@@ -136,11 +146,12 @@ def main() -> None:
             for view in lessons()[name].views:
                 link = f"{address}/{name}?{link_to(name, view.name, largest=options.largest)}"
                 timings += time_view(page, link, f"{name}/{view.name}", view, folded=options.folded)
-    print(f"\n{'':58}redraws/s  of display  inputs/s  median ms  95% ms")
+    print(f"\n{'':58}changed/s  of display  painted/s  inputs/s  median ms  95% ms  drafts")
     for timing in sorted(timings, key=lambda timing: timing.rate):
         share = timing.rate / DISPLAY_RATE
         print(
-            f"{timing.what:58}{timing.rate:9.0f}{share:12.2f}{timing.offered:10.0f}{timing.median:11.0f}{timing.slow:8.0f}"
+            f"{timing.what:58}{timing.rate:9.0f}{share:12.2f}{timing.painted:11.0f}{timing.offered:10.0f}"
+            f"{timing.median:11.0f}{timing.slow:8.0f}{timing.drafts:8.2f}"
         )
 
 

@@ -34,7 +34,8 @@
   painted.port1.onmessage = ({ data: shows }) => {
     const time = performance.now();
     const picture = fingerprint();
-    probe.frames.push({ time, shows, changed: picture !== last });
+    const bar = document.querySelector("[data-stage] progress");
+    probe.frames.push({ time, shows, changed: picture !== last, draft: !bar.hidden && bar.value < 1 });
     last = picture;
   };
   const watch = () => {

@@ -72,28 +72,23 @@ def history_of(settings: Lattice) -> History:
     return History(int(settings.side), settings.start, settings.seed, ascending)
 
 
-def _stride(settings: Lattice) -> int:
-    """Sweeps a frame. The largest lattice shows every second one, which halves what is sent."""
-    return 2 if int(settings.side) > 128 else 1
-
-
 def scene(settings: Lattice) -> Iterator[Scene]:
     history, first = history_of(settings), _whole_blocks(settings.first)
     # Only a link to the middle of a run has far to go.
     for blocks, point in enumerate(approach(history, first)):
         if blocks % 16 == 4 and first - point.sweep > WINDOW:
             yield replace(_standing(settings, point), progress=point.sweep / first)
-    states, stride = [], _stride(settings)
+    states = []
     for _ in range(WINDOW // BLOCK):
         point, block = advance(history, point)
         remember(history, point)
-        states.append(block[stride - 1 :: stride])
+        states.append(block)
     yield _standing(settings, point)
     timeline = Timeline(
         "Sweep",
-        first + np.arange(stride, WINDOW + 1, stride),
-        seconds=(WINDOW - stride) / SWEEPS_A_SECOND,
-        first=first // stride,
+        first + np.arange(1, WINDOW + 1),
+        seconds=(WINDOW - 1) / SWEEPS_A_SECOND,
+        first=first,
         open_ended=first < LAST_WINDOW,
     )
     yield replace(_stretch(settings, np.concatenate(states), point.trail), timeline=timeline)
@@ -116,7 +111,7 @@ def _standing(settings: Lattice, point: Checkpoint) -> Scene:
 
 def _stretch(settings: Lattice, states: Spins, trail: Array) -> Scene:
     """`states` are the frames that end at the last row of `trail`."""
-    shown = len(trail) - 1 - _stride(settings) * np.arange(len(states))[::-1]
+    shown = np.arange(len(trail) - len(states), len(trail))
     _, temperature, field, energy, magnetisation = trail[shown].T
     titles = [
         f"T = {t:g}, θ = {h:g}".replace("-", "−") for t, h in zip(temperature, field, strict=True)
@@ -225,7 +220,7 @@ def _message(settings: Lattice, magnetisation: float) -> str:
 
 def _just_before(settings: Lattice, frame: int) -> int:
     """A little in the past, so that even a paused lattice answers to a move."""
-    sweep = _whole_blocks(frame * _stride(settings)) - BLOCK
+    sweep = _whole_blocks(frame) - BLOCK
     return min(max(_whole_blocks(settings.first), sweep), LAST_WINDOW)
 
 
@@ -240,7 +235,7 @@ def record_move(settings: Lattice, gesture: Gesture) -> Lattice:
         return settings
     first = _whole_blocks(settings.first)
     # A player resting at the end stays there, and the whole stretch is run again at the new values.
-    resting = (gesture.frame + 1) * _stride(settings) >= first + WINDOW
+    resting = gesture.frame + 1 >= first + WINDOW
     sweep = first if resting else _just_before(settings, gesture.frame)
     past = [move for move in settings.moves if move[0] < sweep]
     if len(past) >= MOST_MOVES:
