@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from engine.arrays import EngineError
-from engine.spins import SpinModel, all_states, boltzmann_distribution, random_spins
+from engine.spins import SpinModel, all_states, boltzmann_distribution, random_spins, run
 from engine.spins.annealing import (
     anneal,
     barrier,
@@ -45,6 +45,20 @@ def test_the_chance_of_a_flip_is_the_boltzmann_conditional(model):
     E, p = model.energy(all_states(9)), boltzmann_distribution(model, 1.7)
     assert flip_probability(E[1::2] - E[::2], 1.7) == pytest.approx(p[1::2] / (p[::2] + p[1::2]))
     assert flip_probability([-1, 1], 0) == pytest.approx([1, 0])
+
+
+@pytest.mark.parametrize("metropolis", [False, True])
+@pytest.mark.parametrize(("scale", "temperature"), [(1, 0), (1, 1e-300), (1e150, 1), (1e6, 1e-6)])
+def test_at_no_temperature_or_a_huge_energy_gap_annealing_is_descent(
+    model, scale, temperature, metropolis
+):
+    steep = SpinModel(scale * model.couplings, scale * model.biases)
+    starts = random_spins((50, 9), np.random.default_rng(1))
+    rng = np.random.default_rng(2)
+    ran = run(steep, starts, np.full(12, temperature), rng, metropolis=metropolis)
+    assert (np.diff(model.energy(ran.states), axis=0) < 1e-12).all()
+    assert (aligned_fields(model, ran.final) > 0).all()
+    assert flip_probability([-1e4 * scale, 1e4 * scale], temperature).tolist() == [1, 0]
 
 
 def test_a_watched_run_goes_from_its_start_to_a_local_minimum(model, rng):

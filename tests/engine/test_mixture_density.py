@@ -76,6 +76,30 @@ def test_huge_activations_stay_finite(layer):
     assert all(np.isfinite(part).all() for part in (errors, *terms()))
 
 
+def test_a_target_forty_deviations_out_has_its_exact_error_and_gradient():
+    """Every density is below e⁻⁸⁰⁰ here, which is zero in floating point."""
+    layer, a = MixtureDensity(2), np.array([[0.0, 0, 0, 0, 0, -10]]).T
+    error, delta = layer.error_and_delta(a, np.array([[40.0]]))
+    assert error == pytest.approx(800 + np.log(2) + 0.5 * np.log(2 * np.pi), rel=1e-14)
+    assert delta[:, 0] == pytest.approx([-0.5, 0.5, 1 - 1600, 0, -40, 0], abs=1e-12)
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("trouble", ["outlier", "duplicates", "no noise"])
+def test_awkward_data_are_fitted_without_collapse(trouble, seed):
+    rng = np.random.default_rng(seed)
+    x = np.linspace(-1, 1, 10).repeat(20) if trouble == "duplicates" else rng.uniform(-1, 1, 200)
+    t = np.sin(2 * x)
+    if trouble == "outlier":
+        t += 0.1 * np.append(40, rng.normal(size=199))
+    (model, w), _ = both(x, t, seed)
+    mixture = model.predict(w, x)
+    assert np.isfinite(model.nll(w, x, t))
+    assert model.floor > 0
+    assert mixture.sigma.min() >= model.floor
+    assert np.median(np.abs(mixture.mode()[0] - np.sin(2 * x))) < 0.05
+
+
 def test_moments_match_samples_in_two_dimensions():
     layer = LAYERS[1]
     mixture = layer.mixture(np.tile(outputs_and_targets(layer, 1)[0], 100_000))

@@ -34,6 +34,14 @@ def test_the_likelihood_is_the_spin_models_marginal():
     np.testing.assert_allclose(completion, agreeing @ v / agreeing.sum())
 
 
+def test_with_huge_weights_the_free_energy_is_the_lowest_energy():
+    machine, _ = small()
+    huge, v, h = machine.with_flat(1e6 * machine.flat()), binary_states(4), binary_states(3)
+    energies = -v @ huge.weights @ h.T - (v @ huge.visible_biases)[:, None] - h @ huge.hidden_biases
+    np.testing.assert_allclose(huge.free_energy(v), energies.min(axis=1), rtol=1e-12)
+    assert np.exp(huge.log_likelihood(v)).sum() == pytest.approx(1)
+
+
 def test_the_gaussian_density_integrates_to_one():
     machine, _ = small(2, 3, 0.5)
     axis = np.linspace(-6, 6, 241)

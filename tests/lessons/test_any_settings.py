@@ -75,6 +75,11 @@ def check_finite(scene):
     charts = [figure for figure in sent["figures"].values() if figure["kind"] == "chart"]
     assert all(None not in axis["range"] for chart in charts for axis in chart["layout"].values())
     check_sentence(still(scene.message))
+    # A logarithmic axis would drop a negative value without a word.
+    for figure in still(dict(scene.figures)).values():
+        for name in "xy" if figure["kind"] == "chart" else ():
+            if figure["layout"][f"{name}axis"]["type"] == "log":
+                assert not any((np.array(mark[name], float) < 0).any() for mark in figure["data"])
 
 
 def check_sentence(sentence):

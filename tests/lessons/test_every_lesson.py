@@ -58,6 +58,27 @@ def test_the_default_scene_is_whole_and_valid(lesson, view):
     assert encode(dict(hidden.readouts)) == encode(dict(scene.readouts))
 
 
+@pytest.mark.parametrize(
+    ("lesson", "link"),
+    [
+        ("restoration", "view=denoise"),
+        ("restoration", "view=segment"),
+        ("error_surface", "view=slices"),
+        ("network", "view=curve"),
+    ],
+)
+def test_a_display_toggle_changes_the_picture_and_no_result(lesson, link):
+    settings, _ = from_query(lessons()[lesson], link)
+    (name,) = {"marked", "solid", "contributions"} & set(declared(type(settings)))
+    on, off = (
+        lessons()[lesson].final(replace(settings, **{name: value})) for value in (True, False)
+    )
+    assert encode(dict(on.figures)) != encode(dict(off.figures))
+    assert encode([dict(on.readouts), dict(on.results)]) == encode(
+        [dict(off.readouts), dict(off.results)]
+    )
+
+
 def _for_plotly(value):
     """A trace without the stage's additions, for Plotly's own validation."""
     if isinstance(value, dict):

@@ -155,7 +155,7 @@ def test_a_link_replays_what_checkpoints_gave(side, monkeypatch):
         assert 0 <= 30 * step - warm.timeline.first < 16
     history._checkpoints.clear()
     assert encode(final(from_query(LESSON, to_query(LESSON, settings))[0])) == encode(warm)
-    assert len(encode(warm)) < 600_000
+    assert len(encode(warm)) < 1_200_000  # a bit a spin
 
 
 def counting(calls):

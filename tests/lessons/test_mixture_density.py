@@ -65,6 +65,16 @@ def test_the_first_views_presets(seed):
     assert 0 < one < 0.3 < two < gain(trained(Density(), seed)) - 0.3
 
 
+def test_a_negative_error_is_drawn_on_a_linear_axis_that_holds_it():
+    scene = trained(Training())
+    axis, errors = (
+        scene.figures["errors"]["layout"]["yaxis"],
+        trace(scene, "errors", "Training")["y"],
+    )
+    assert axis["type"] == "linear"
+    assert axis["range"][0] < errors.min() < 0
+
+
 def test_the_replay_ends_on_the_first_picture_and_starts_untrained():
     first, *_, last = density.scene(Density())
     assert first.timeline is None

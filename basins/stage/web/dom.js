@@ -13,8 +13,10 @@ export function button(label, onclick, attributes = {}) {
   return element("button", { type: "button", onclick, ...attributes }, label);
 }
 
+// The text node is kept, since inserting one makes the browser recheck every `:has()` rule of the page.
 export function setText(node, text) {
-  if (node.textContent !== text) node.textContent = text;
+  if (!node.firstChild) node.append(text);
+  else if (node.firstChild.data !== text) node.firstChild.data = text;
 }
 
 // A cleared drawing context in CSS pixels, sharp on any display.

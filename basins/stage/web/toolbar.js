@@ -1,7 +1,7 @@
 // Views, presets, and the buttons that every lesson has.
 import { openData } from "./dialogs/data.js";
 import { openShare, sharedLink } from "./dialogs/share.js";
-import { button, element } from "./dom.js";
+import { button, element, setText } from "./dom.js";
 import { toggleFullScreen } from "./presenter.js";
 
 const SEEDS = 1_000_000;
@@ -88,7 +88,8 @@ export class Toolbar {
     this.newSeed.hidden = !view.seeded;
     this.newSeed.title = `Other noise and other starting weights. This is seed ${values.seed}.`;
     const [source] = Object.keys(view.sources);
-    Object.assign(this.data, { hidden: !source, textContent: source === "picture" ? "Picture" : "Data" });
+    this.data.hidden = !source;
+    setText(this.data, source === "picture" ? "Picture" : "Data");
     if (document.querySelector("dialog[open]")) this.#showData?.(reply);
   }
 

@@ -50,13 +50,16 @@ export function ticks(axis, direction, pixels) {
 }
 
 // `across` and `down` are the shares of the label's width and of an em by which it is moved. Returns its width.
-function paintLabel(context, { text, exponent = "", enlarged }, x, y, [across, down], look) {
+function paintLabel(context, { text, exponent, enlarged }, x, y, [across, down], look) {
   const size = (look.type - 1) * (enlarged ? 1.25 : 1);
   const inSize = (share) => Object.assign(context, { font: look.font(400, share * size), fillStyle: look.colours.ink });
-  const [raised, main] = [inSize(RAISED.size).measureText(exponent).width, inSize(1).measureText(text).width];
+  const [raised, main] = [
+    exponent ? inSize(RAISED.size).measureText(exponent).width : 0,
+    inSize(1).measureText(text).width,
+  ];
   const [start, baseline] = [x + across * (main + raised), y + down * size];
   context.fillText(text, start, baseline);
-  inSize(RAISED.size).fillText(exponent, start + main, baseline - RAISED.by * size);
+  if (exponent) inSize(RAISED.size).fillText(exponent, start + main, baseline - RAISED.by * size);
   return main + raised;
 }
 
