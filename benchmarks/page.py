@@ -5,25 +5,30 @@ python -m benchmarks.page [LESSON ...] [--folded] [--largest]
 
 import argparse
 import time
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from playwright.sync_api import Locator, Page
-from playwright.sync_api import TimeoutError as PlaywrightTimeout
 
 from basins.catalogue import lessons
 from basins.lesson import View
 from benchmarks.scenes import link_to
-from tools.browser import chromium, new_page, place, server, warmed_up
+from benchmarks.tab import Tab, open_tab
+from tools.browser import server, warmed_up
 
 DISPLAY_RATE = 60
 MOST_MOVES = 50
-PATIENCE_MS = 8000
+PLAY_SECONDS = 2
+PATIENCE_SECONDS = 3
+REST_SECONDS = 0.4  # in which Plotly takes the charts back
+READY = "document.querySelector('[data-state=ready]')"
+SLIDERS = """[...document.querySelectorAll("[type=range][data-setting]:enabled")]
+  .filter((node) => node.checkVisibility()).map((node) => [node.dataset.setting, Number(node.max) + 1])"""
+
+Point = tuple[float, float]
 
 
 @dataclass(frozen=True)
@@ -39,19 +44,28 @@ class Timing:
     drafts: float = np.nan  # the share of answers whose computation was unfinished
 
 
-def drag(page: Page, what: str, path: list[tuple[float, float]]) -> Timing:
+def places(tab: Tab, selector: str, shares: Iterable[tuple[float, float]]) -> list[Point]:
+    """The pixels at those shares of an element's width and height."""
+    node = f"document.querySelector('{selector}')"
+    box = tab.evaluate(
+        f"{node}.scrollIntoView({{ block: 'nearest' }}), {node}.getBoundingClientRect().toJSON()"
+    )
+    return [(box["x"] + x * box["width"], box["y"] + y * box["height"]) for x, y in shares]
+
+
+def drag(tab: Tab, what: str, path: list[Point]) -> Timing:
     """Press at the first point, then move on once a display frame."""
-    page.mouse.move(*path[0])
-    page.mouse.down()
-    page.wait_for_timeout(50)
-    page.evaluate("probe.start()")
+    tab.mouse("Moved", path[0], held=False)
+    tab.mouse("Pressed", path[0])
+    time.sleep(0.05)
+    tab.evaluate("probe.start()")
     began = time.perf_counter()
     for index, point in enumerate(path[1:]):
         time.sleep(max(0.0, began + index / DISPLAY_RATE - time.perf_counter()))
-        page.mouse.move(*point)
-    page.wait_for_function("probe.frames.at(-1)?.shows >= (probe.inputs.at(-1) ?? 0)")
-    record = page.evaluate("probe.stop()")
-    page.mouse.up()
+        tab.mouse("Moved", point)
+    tab.wait_for("probe.frames.at(-1)?.shows >= (probe.inputs.at(-1) ?? 0)")
+    record = tab.evaluate("probe.stop()")
+    tab.mouse("Released", path[-1])
     inputs, frames = record["inputs"], record["frames"]
     waits = [next(f["time"] for f in frames if f["shows"] >= at) - at for at in inputs]
     # From the first answer to the last, so that the delay is not counted against the rate.
@@ -70,59 +84,77 @@ def drag(page: Page, what: str, path: list[tuple[float, float]]) -> Timing:
     )
 
 
-def slide(page: Page, what: str, slider: Locator) -> Timing:
+def slide(tab: Tab, what: str, name: str, stops: int) -> Timing:
     """From end to end, so that every value is new and the largest is included."""
-    slider.scroll_into_view_if_needed()
-    moves = min(MOST_MOVES, int(slider.get_attribute("max") or 1))
-    return drag(page, what, [place(slider, share) for share in np.linspace(0.03, 0.97, moves + 1)])
+    shares = [(share, 0.5) for share in np.linspace(0.03, 0.97, min(MOST_MOVES + 1, stops))]
+    return drag(tab, what, places(tab, f'[type=range][data-setting="{name}"]', shares))
 
 
-def play(page: Page, what: str) -> Timing:
-    page.get_by_role("button", name="Play", exact=True).click()
-    page.evaluate("probe.start()")
-    page.wait_for_timeout(1500)
-    frames = page.evaluate("probe.stop()")["frames"]
+def play(tab: Tab, what: str) -> Timing:
+    tab.evaluate("document.querySelector('[aria-label=Play]').click(), probe.start()")
+    time.sleep(PLAY_SECONDS)
+    frames = tab.evaluate("probe.stop()")["frames"]
     seconds = (frames[-1]["time"] - frames[0]["time"]) / 1000
     changed = sum(frame["changed"] for frame in frames[1:])
     return Timing(what, changed / seconds, len(frames[1:]) / seconds)
 
 
+def visit(tab: Tab, link: str) -> None:
+    """Until the first picture."""
+    tab.call("Page.navigate", url=link)
+    tab.wait_for("document.querySelector('[data-stage] .picture > :is(canvas[width], table)')")
+
+
 def time_view(
-    page: Page, link: str, label: str, view: View[Any], *, folded: bool
+    tab: Tab, link: str, label: str, view: View[Any], *, folded: bool
 ) -> Iterator[Timing]:
     def reset() -> None:
         """Back to the link, as the browser's own Back would. A slow scene is not waited out."""
-        page.evaluate(
-            "link => history.replaceState(null, '', link) ?? dispatchEvent(new Event('popstate'))",
-            link,
+        tab.evaluate(
+            f"history.replaceState(null, '', '{link}'), dispatchEvent(new Event('popstate'))"
         )
-        with suppress(PlaywrightTimeout):
-            page.wait_for_selector('[data-state="ready"]', timeout=PATIENCE_MS)
-        page.wait_for_timeout(100)
+        tab.wait_for(READY, PATIENCE_SECONDS)
+        time.sleep(REST_SECONDS)
 
-    page.goto(link)
-    page.wait_for_selector("[data-stage] .picture")
-    page.wait_for_timeout(500)  # Streamlit is still typesetting the notes
+    visit(tab, link)
+    time.sleep(0.5)  # Streamlit is still typesetting the notes
     reset()
-    if page.locator("[data-timeline]").is_visible():
-        yield play(page, f"{label} timeline")
+    if tab.evaluate("document.querySelector('[data-timeline]').checkVisibility()"):
+        yield play(tab, f"{label} timeline")
         reset()
-    if folded:
-        page.evaluate("document.querySelector('[data-stage] details').open = true")
-    for slider in page.locator("input[type=range][data-setting]:visible:enabled").all():
-        yield slide(page, f"{label} {slider.get_attribute('data-setting')}", slider)
+    tab.evaluate(f"document.querySelector('[data-stage] details').open = {int(folded)}")
+    for name, stops in tab.evaluate(SLIDERS):
+        yield slide(tab, f"{label} {name}", name, stops)
         reset()
     for name in view.gestures:
-        picture = page.locator(f'[data-figure="{name}"] .interactive')
-        if picture.count():
-            path = [
-                place(picture, 0.5 + 0.2 * share, 0.4 + 0.2 * share)
-                for share in np.linspace(0, 1, 50)
-            ]
-            page.mouse.move(*path[0])
-            if picture.evaluate("node => node.style.cursor") in ("crosshair", "grab"):
-                yield drag(page, f"{label} gesture on {name}", path)
+        picture = f'[data-figure="{name}"] .interactive'
+        if tab.evaluate(f"Boolean(document.querySelector('{picture}'))"):
+            path = places(tab, picture, np.linspace((0.5, 0.4), (0.7, 0.6), MOST_MOVES))
+            tab.mouse("Moved", path[0], held=False)
+            if tab.evaluate(f"document.querySelector('{picture}').style.cursor") in (
+                "crosshair",
+                "grab",
+            ):
+                yield drag(tab, f"{label} gesture on {name}", path)
                 reset()
+
+
+def time_spirals(tab: Tab, address: str) -> float:
+    """Milliseconds from choosing the preset to the painted picture of the trained network."""
+    visit(tab, f"{address}/network")
+    tab.wait_for(READY)
+    time.sleep(1.5)
+    chosen = tab.evaluate("""{
+      const presets = document.querySelector("[aria-label=Presets]"), now = performance.now();
+      presets.value = [...presets.options].find(({ text }) => text === "Two spirals").value;
+      probe.start(), presets.dispatchEvent(new Event("change")), now }""")
+    tab.wait_for(READY)
+    time.sleep(0.1)
+    frames = tab.evaluate("probe.stop()")["frames"]
+    return (
+        next(f["time"] for f in frames if f["shows"] >= chosen and f["changed"] and not f["draft"])
+        - chosen
+    )
 
 
 def main() -> None:
@@ -134,18 +166,19 @@ def main() -> None:
     parser.add_argument("--largest", action="store_true", help="with every count at its maximum")
     options = parser.parse_args()
     timings: list[Timing] = []
-    with server() as address, chromium() as browser:
-        page, _ = new_page(browser)
-        page.add_init_script(path=Path(__file__).with_name("probe.js"))
+    with server() as address, open_tab() as tab:
+        probe = Path(__file__).with_name("probe.js").read_text(encoding="utf-8")
+        tab.call("Page.addScriptToEvaluateOnNewDocument", source=probe)
         warmed_up(address)
         for name in options.lessons:
             began = time.perf_counter()
-            page.goto(f"{address}/{name}")
-            page.wait_for_selector("[data-stage] .picture > canvas[width]", state="attached")
+            visit(tab, f"{address}/{name}")
             print(f"{name}: first picture after {time.perf_counter() - began:.2f} s", flush=True)
             for view in lessons()[name].views:
                 link = f"{address}/{name}?{link_to(name, view.name, largest=options.largest)}"
-                timings += time_view(page, link, f"{name}/{view.name}", view, folded=options.folded)
+                timings += time_view(tab, link, f"{name}/{view.name}", view, folded=options.folded)
+        if "network" in options.lessons:
+            print(f"Two spirals, click to trained picture: {time_spirals(tab, address):.0f} ms")
     print(f"\n{'':58}changed/s  of display  painted/s  inputs/s  median ms  95% ms  drafts")
     for timing in sorted(timings, key=lambda timing: timing.rate):
         share = timing.rate / DISPLAY_RATE

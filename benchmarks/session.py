@@ -69,10 +69,6 @@ def main() -> None:
             warmed_up(address)
             page.wait_for_timeout(3000)
             at_rest(page)
-            began = time.perf_counter()
-            page.get_by_label("Presets").select_option(label="Two spirals")
-            ready(page)
-            print(f"Two spirals, click to trained picture: {time.perf_counter() - began:.2f} s")
             names = [*list(lessons())[1:], "network"]
             changes = [change_lesson(page, name) for name in names]
             print(

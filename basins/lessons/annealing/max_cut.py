@@ -45,20 +45,23 @@ def problem(shape: Shape) -> tuple[Graph, float]:
     return made, best_cut(made)
 
 
-@resumable
 def successes(shape: Shape, plans: tuple[Plan, ...]) -> Iterator[tuple[Array, int]]:
     """For each plan, the share of runs so far that end on the optimum; and how many runs."""
-    made, best = problem(shape)
-    hits, done = np.zeros(len(plans)), 0
-    for size in batch_sizes(RUNS, sum(plan[3] + 3 * FINISH for plan in plans) * made.size * 2):
-        starts = random_spins((size, made.size), random(shape[2], f"starts from {done}"))
-        for index, plan in enumerate(plans):
-            rng = random(shape[2], f"runs from {done}")
-            hits[index] += (
-                made.cut(anneal(made.model, starts, temperatures_of(plan), rng)) == best
-            ).sum()
+    longest, done = max(plan[3] for plan in plans), 0
+    hits = np.zeros(len(plans))
+    for size in batch_sizes(RUNS, (longest + 3 * FINISH) * shape[0]):
+        hits += [_hits(shape, plan, done, size) for plan in plans]
         done += size
         yield hits / done, done
+
+
+@cached
+def _hits(shape: Shape, plan: Plan, first: int, runs: int) -> int:
+    """Kept for each plan, since a slider changes only one of them."""
+    made, best = problem(shape)
+    starts = random_spins((runs, made.size), random(shape[2], f"starts from {first}"))
+    rng = random(shape[2], f"runs from {first}")
+    return int((made.cut(anneal(made.model, starts, temperatures_of(plan), rng)) == best).sum())
 
 
 @resumable

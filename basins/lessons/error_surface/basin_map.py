@@ -148,7 +148,7 @@ def _compared(settings: Basins, ground: Terrain, racers: list[Racer], both: list
             "Each start has the colour of the minimum where it settles: the stronger, the sooner. "
             f"From {differ:.0%} of them the two optimisers reach different minima."
         ),
-        progress=float(np.mean([survey.progress for survey in both])),
+        progress=min(survey.progress for survey in both),
         results={"fates": {"left": left, "right": right}},
         data=ground.seen.own,
     )

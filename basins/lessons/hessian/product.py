@@ -94,7 +94,7 @@ def scene(settings: Product) -> Iterator[Scene]:
                 f"never stores H's {network.size**2:,} entries. The times are measured on the computer "
                 "running Basins, so they vary from run to run."
             ),
-            progress=float(np.isfinite(seconds).mean()),
+            progress=float(np.average(np.isfinite(seconds), weights=_counts(settings.size))),
             results={"product": {"r_operator": by_r, "formed": formed}},
         )
 

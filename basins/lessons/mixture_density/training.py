@@ -30,7 +30,7 @@ from engine.scaling import Units
 
 @dataclass(frozen=True)
 class Training(Slicing):
-    steps: int = count("Training steps", 100, 1, 300, "Damped Fisher steps.", log=True)
+    steps: int = count("Training steps", 60, 1, 300, "Damped Fisher steps.", log=True)
 
 
 def scene(settings: Training) -> Iterator[Scene]:
@@ -124,19 +124,19 @@ VIEW = View(
             "Failure: a variance collapses",
             "With few points, hardly any prior and no floor, a component threads a handful of points and "
             "its σ heads for zero. The training error has no lower bound, and new points pay for it.",
-            Training(size=40, alpha=0.001, floored=False),
+            Training(size=40, alpha=0.001, floored=False, steps=100),
         ),
         Preset(
             "Failure: tied targets",
             "The targets are rounded to 0.2. A component that sits on one of those values gains without "
             "limit by narrowing, so the mixture learns the rounding and not the curve.",
-            Training(rounding=0.2, components=6, floored=False),
+            Training(rounding=0.2, components=6, floored=False, steps=100),
         ),
         Preset(
             "Tied targets, with the floor",
             "The same data. The floor rises to half the rounding step, where narrowing onto a tied value "
             "no longer pays, and the mixture beats least squares again.",
-            Training(rounding=0.2, components=6),
+            Training(rounding=0.2, components=6, steps=100),
         ),
     ),
 )
