@@ -5,6 +5,8 @@ const BASE_TYPE = 15;
 const COLOUR_KEYS = new Set(["color", "fillcolor"]);
 const LENGTH_KEYS = new Set(["width", "size", "radius", "widest"]);
 
+let scratch; // one for all bitmaps, since a canvas is slow to make and to collect
+
 const channels = (hex) => [1, 3, 5].map((start) => parseInt(hex.slice(start, start + 2), 16));
 const css = ([red, green, blue, alpha]) => `rgba(${red},${green},${blue},${alpha})`;
 
@@ -81,7 +83,7 @@ export class Look {
     return 0.3 * red + 0.59 * green + 0.11 * blue > 135 ? "#11151c" : "#ffffff";
   }
 
-  // Rows of levels as an image with one pixel a cell.
+  // Rows of levels as an image with one pixel a cell. It lasts until the next call.
   bitmap(rows, scale) {
     const [width, height] = [rows[0].length, rows.length];
     const colours = new Uint32Array(this.table(scale).buffer);
@@ -90,8 +92,10 @@ export class Look {
     rows.forEach((row, y) => {
       for (let x = 0; x < width; x++) pixels[y * width + x] = colours[row[x]];
     });
-    const canvas = new OffscreenCanvas(width, height);
-    canvas.getContext("2d").putImageData(image, 0, 0);
+    scratch ??= new OffscreenCanvas(width, height).getContext("2d");
+    const { canvas } = scratch;
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    scratch.putImageData(image, 0, 0);
     return canvas;
   }
 }

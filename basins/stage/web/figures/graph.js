@@ -214,8 +214,9 @@ export class Graph {
 
   // Centred on y, or wholly above (-1) or below (1) it. Without a colour: ink, on a halo of paper.
   #text(text, x, y, side, colour) {
+    if (!text) return;
     const { context, look } = this;
-    const lines = text ? text.split("\n") : [];
+    const lines = text.split("\n");
     Object.assign(context, { fillStyle: colour ?? look.colours.ink, strokeStyle: look.colours.paper });
     Object.assign(context, { lineWidth: 6 * look.zoom, lineJoin: "round" });
     lines.forEach((line, row) => {
