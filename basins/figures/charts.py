@@ -48,7 +48,7 @@ class Axis:
                 "dtick": decades,
                 "minorloglabels": "complete",
             }
-            if decades == "D2" and -3 <= low < high <= 4:  # or Plotly writes 20 as "2x10"
+            if decades == "D2" and -3 <= low < high < 4:  # or Plotly writes 20 as "2x10"
                 spec["exponentformat"] = "none"
         if self.ticks is not None:
             spec |= {

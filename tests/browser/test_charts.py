@@ -16,17 +16,21 @@ from tools.browser import at_rest, place, visit
 )
 def test_a_figure_may_go_while_it_is_being_zoomed_or_turned(page, address, link, picture):
     visit(page, f"{address}/{link}")
+    page.locator(f"{picture} .plot").evaluate("(plot) => { window.gone = plot; }")
     start, end = (place(page.locator(picture), share, share) for share in (0.4, 0.7))
     page.mouse.move(*start)
     page.mouse.down()
     page.mouse.move(*end, steps=2)
     page.evaluate("document.querySelector('.tabs button').click()")
     page.wait_for_selector(f'[data-stage]:not([data-view="{link.split("=")[1]}"])')
+    page.wait_for_timeout(1200)
     page.mouse.move(*start, steps=3)
     page.mouse.move(*end, steps=3)
     page.mouse.up()
     at_rest(page)
     assert page.locator(".dragcover").count() == 0
+    # It must still be freed, or Plotly keeps it for good.
+    page.wait_for_function("gone._fullLayout === undefined")
 
 
 def random_axes(rng):

@@ -3,7 +3,7 @@
 import { clamp, element, freshContext } from "../dom.js";
 import { paintTraces, projection } from "./paint.js";
 import { paintAxes } from "./paint-axes.js";
-import { axisStyle, baseLayout, CONFIG, forPlotly, visibleTraces, withPlotly } from "./plotly.js";
+import { axisStyle, baseLayout, CONFIG, disposal, forPlotly, visibleTraces, withPlotly } from "./plotly.js";
 
 const GRAB_PIXELS = 14;
 
@@ -14,10 +14,12 @@ export class Chart {
   #plotlysKey; // the layout that Plotly last drew
   #traces = [];
   #resting = false;
+  #free;
 
   constructor(parent, { interactive }) {
     this.interactive = interactive;
     this.plot = element("div", { class: "plot" });
+    this.#free = disposal(this.plot);
     this.canvas = element("canvas");
     this.parent = parent;
     parent.append(this.plot, this.canvas);
@@ -85,10 +87,10 @@ export class Chart {
     return x >= left && x <= right && y >= top && y <= bottom ? { point } : null;
   }
 
-  // No `Plotly.purge`: a zoom that is still being dragged would then fail, and the chart holds nothing to release.
   dispose() {
     this.#layoutKey = null;
     this.#resting = false;
+    this.#free();
   }
 
   #holdAxes({ layout, follow }, held) {

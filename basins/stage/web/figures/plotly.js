@@ -6,6 +6,20 @@ export function withPlotly(use) {
   return window.Plotly ? use(window.Plotly) : window.basinsPlotly.then(() => use(window.Plotly));
 }
 
+const SETTLE_MS = 1000;
+
+// Gives a function that frees a plot. Plotly fails if that happens during a zoom or just after, so it waits.
+export function disposal(plot) {
+  let released = Promise.resolve();
+  plot.addEventListener("pointerdown", () => {
+    const listening = new AbortController();
+    released = new Promise((resolve) => {
+      for (const type of ["pointerup", "pointercancel"]) addEventListener(type, resolve, { signal: listening.signal });
+    }).then(() => listening.abort());
+  });
+  return () => released.then(() => setTimeout(() => window.Plotly?.purge(plot), SETTLE_MS));
+}
+
 // Plotly reads tags and entities in any text.
 export const plain = (text) => String(text).replaceAll("&", "&amp;").replaceAll("<", "&lt;");
 

@@ -3,7 +3,7 @@
 import { element, freshContext } from "../dom.js";
 import { paintTraces } from "./paint.js";
 import { ASPECT, paintSheet, viewThrough } from "./paint-surface.js";
-import { axisStyle, baseLayout, CONFIG, forPlotly, plain, visibleTraces, withPlotly } from "./plotly.js";
+import { axisStyle, baseLayout, CONFIG, disposal, forPlotly, plain, visibleTraces, withPlotly } from "./plotly.js";
 
 let hasWebGl;
 
@@ -34,12 +34,14 @@ function asContours(figure, frame) {
 export class Surface {
   #latest;
   #resting = false;
+  #free;
   #sheetKey = [];
   #sheet = element("canvas");
   #camera = { eye: { x: 1.15, y: -1.45, z: 0.95 }, center: { x: 0, y: 0, z: -0.18 } };
 
   constructor(parent) {
     Object.assign(this, { parent, plot: element("div", { class: "plot solid" }), canvas: element("canvas") });
+    this.#free = disposal(this.plot);
     parent.append(this.plot, this.canvas);
     hasWebGl ??= Boolean(element("canvas").getContext("webgl"));
   }
@@ -48,7 +50,8 @@ export class Surface {
     const first = !this.#latest;
     this.#latest = [figure, frame];
     this.#resting = false;
-    if (!hasWebGl) return withPlotly((Plotly) => Plotly.react(this.plot, ...asContours(figure, frame), CONFIG));
+    if (!hasWebGl)
+      return withPlotly((Plotly) => this.#latest && Plotly.react(this.plot, ...asContours(figure, frame), CONFIG));
     this.parent.classList.add("moving");
     this.#paint(figure, frame);
     if (first) this.rest(); // so that it can be turned even if a timeline is playing
@@ -67,7 +70,7 @@ export class Surface {
 
   dispose() {
     this.#latest = null;
-    withPlotly((Plotly) => Plotly.purge(this.plot));
+    this.#free();
   }
 
   #paint(figure, frame) {
