@@ -45,6 +45,7 @@ class Action(Generic[S]):
     label: str
     apply: Callable[[S, Gesture], S]
     replay: bool = False  # play the timeline from its start afterwards
+    edits_points: bool = False  # then its hint is hidden while the points are a table's
 
 
 @dataclass(frozen=True)

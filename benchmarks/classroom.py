@@ -8,7 +8,10 @@ import asyncio
 import os
 import random
 import time
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -21,10 +24,13 @@ from websockets.asyncio.client import ClientConnection, connect
 from basins.catalogue import lessons
 from basins.lesson import Lesson
 from basins.stage.declaration import declaration
+from benchmarks.scenes import link_to
 from tools.browser import server, warmed_up
 
 PERIOD = 5.0
 CHANGES_A_LESSON = 12
+
+Ask = Callable[[dict[str, Any]], Awaitable[dict[str, Any]]]
 
 
 @dataclass
@@ -62,23 +68,29 @@ class Page:
         self.record.pages.append(time.perf_counter() - began)
 
 
-async def study(address: str, lesson: Lesson, page: Page, rng: random.Random, until: float) -> None:
-    view, record = rng.choice(declaration(lesson)["views"]), page.record
-    sliders = [
-        item for item in view["controls"] if item["name"] in view["main"] and "stops" in item
-    ]
-    await page.run(lesson.name)
+@asynccontextmanager
+async def scene_socket(address: str, lesson: str, record: Record) -> AsyncIterator[Ask]:
     async with connect(
-        f"{address}/stage/scenes/{lesson.name}", max_size=None, proxy=None, compression=None
+        f"{address}/stage/scenes/{lesson}", max_size=None, proxy=None, compression=None
     ) as scenes:
 
         async def ask(request: dict[str, Any]) -> dict[str, Any]:
             await scenes.send(orjson.dumps(request).decode())
             reply = orjson.loads(await scenes.recv())
             if "has a fault" in reply.get("failure", ""):
-                record.errors.append(f"{lesson.name}?{reply['query']}")
+                record.errors.append(f"{lesson}?{reply['query']}")
             return reply
 
+        yield ask
+
+
+async def study(address: str, lesson: Lesson, page: Page, rng: random.Random, until: float) -> None:
+    view, record = rng.choice(declaration(lesson)["views"]), page.record
+    sliders = [
+        item for item in view["controls"] if item["name"] in view["main"] and "stops" in item
+    ]
+    await page.run(lesson.name)
+    async with scene_socket(address, lesson.name, record) as ask:
         request = {"query": f"view={view['name']}"}
         for _ in range(rng.randint(CHANGES_A_LESSON // 2, 3 * CHANGES_A_LESSON // 2)):
             if (began := time.perf_counter()) > until:
@@ -108,12 +120,25 @@ async def visitor(address: str, seed: int, record: Record, until: float) -> None
             await study(address, rng.choice(list(lessons().values())), page, rng, until)
 
 
+async def hog(address: str, record: Record, until: float) -> None:
+    """One more visitor, who never rests: every view at its largest, for a few seconds each."""
+    views = [(name, view.name) for name, lesson in lessons().items() for view in lesson.views]
+    for seed, (name, view) in enumerate(cycle(views)):
+        if (began := time.perf_counter()) > until:
+            return
+        async with scene_socket(address, name, record) as ask:
+            reply = await ask({"query": f"{link_to(name, view, largest=True)}&seed={seed}"})
+            while not reply["done"] and time.perf_counter() < began + PERIOD:
+                reply = await ask({"more": True})
+
+
 async def hold_class(address: str, visitors: int, minutes: float) -> Record:
     record, until = Record(), time.perf_counter() + 60 * minutes
     process = psutil.Process(os.getpid()).children()[0]
     async with asyncio.TaskGroup() as group:
         for seed in range(visitors):
             group.create_task(visitor(address.replace("http", "ws"), seed, record, until))
+        group.create_task(hog(address.replace("http", "ws"), record, until))
         for _ in range(10):
             await asyncio.sleep(6 * minutes)
             record.memory.append(process.memory_info().rss / 1e6)

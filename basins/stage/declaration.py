@@ -52,4 +52,4 @@ def _view(lesson: Lesson, view: View[Any]) -> dict[str, Any]:
 
 
 def _action(action: Action[Any]) -> dict[str, Any]:
-    return {"label": action.label, "replay": action.replay}
+    return {"label": action.label, "replay": action.replay, "edits_points": action.edits_points}

@@ -2,6 +2,7 @@
 
 import inspect
 import logging
+import math
 import time
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -50,6 +51,7 @@ class Runner:
         self._refused = False  # whether a file just sent could not be read
         self._files: Files = {}
         self._sent: dict[str, bytes] = {}
+        self._reached = math.inf  # the progress of a slow scene that has been given full slices
 
     def answer(self, request: Mapping[str, Any]) -> bytes:
         """`more` continues the scene. `quick` asks for a result fit for a drag."""
@@ -99,8 +101,13 @@ class Runner:
         """The latest scene within the time, if there is a new one, and whether it is the last."""
         began, scene = time.perf_counter(), None
         for scene in self._scenes:
-            spent = time.perf_counter() - began
-            enough = _will_do_for_a_drag(scene, spent) if quick else spent >= SLICE_SECONDS
+            spent, progress = time.perf_counter() - began, scene.progress or 0.0
+            if not quick:
+                enough, self._reached = spent >= SLICE_SECONDS, progress or math.inf
+            elif progress >= self._reached:  # a display slider: the slow run goes on afterwards
+                enough = True
+            else:
+                enough, self._reached = _will_do_for_a_drag(scene, spent), math.inf
             if enough and inspect.isgeneratorfunction(self._view.scene):
                 return scene, False
         return scene, True

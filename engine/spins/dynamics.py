@@ -113,13 +113,9 @@ def _exponentials(shape: tuple[int, ...], rng: np.random.Generator) -> NDArray[n
     """ln(1/u), from 32 random bits each: half of what `rng.random` would draw."""
     count = math.prod(shape)
     bits = rng.integers(2**64, size=(count + 1) // 2, dtype=np.uint64).view(np.uint32)
-    inverses = _inverses(bits[:count]).reshape(shape)
-    return np.log(inverses, out=inverses)
-
-
-@njit(cache=True, nogil=True, error_model="numpy")
-def _inverses(bits: NDArray[np.uint32]) -> NDArray[np.float32]:
-    return np.float32(2**32) / (bits.astype(np.float32) + np.float32(0.5))
+    u = bits[:count].reshape(shape).astype(np.float32)
+    u += 0.5
+    return np.log(np.divide(2**32, u, out=u), out=u)
 
 
 @njit(cache=True, nogil=True, error_model="numpy")

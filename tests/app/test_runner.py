@@ -19,7 +19,7 @@ def ask(runner, **request):
 def test_only_changed_figures_are_sent():
     runner = Runner(LESSON)
     assert all(ask(runner, query="")["scene"]["figures"].values())
-    figures = ask(runner, query="", set="starts", text="2")["scene"]["figures"]
+    figures = ask(runner, query="", set="samples", text="network")["scene"]["figures"]
     assert figures["band"]
     assert figures["parts"] is None
 
@@ -30,7 +30,16 @@ def test_a_slow_scene_comes_in_instalments_and_yields_to_a_change():
     assert not first["done"]
     assert first["scene"]["progress"] < ask(runner, more=True)["scene"]["progress"] < 1
     changed = ask(runner, query=first["query"], view="band")
-    assert (changed["done"], changed["query"]) == (True, "seed=77")
+    assert (changed["scene"]["progress"], changed["query"]) == (None, "seed=77")
+
+
+def test_a_display_slider_is_answered_without_advancing_a_slow_run():
+    runner = Runner(LESSON)
+    query = ask(runner, query="view=hmc&draws=1500&leapfrogs=400&seed=78")["query"]
+    reached = ask(runner, more=True)["scene"]["progress"]
+    for text in ("0.5", "1"):
+        moved = ask(runner, query=query, set="probe", text=text, quick=True)
+        assert moved["scene"]["progress"] == reached < 1
 
 
 def test_a_resumable_step_runs_once_and_remembers_its_failure():

@@ -44,6 +44,12 @@ def test_a_table_is_fitted_in_its_own_units_and_a_bad_file_changes_nothing(page,
     assert page.evaluate("document.querySelector('.plot').layout.xaxis.range[0]") > 1850
 
 
+def test_a_table_hides_only_the_hints_that_it_rules_out(page, address):
+    visit(page, f"{address}/network?view=curve&data=tips")
+    expect(page.locator('[data-figure="fit"] .hint')).to_be_hidden()
+    expect(page.locator('[data-figure="diagram"] .hint')).to_be_visible()
+
+
 def test_another_visitor_with_the_link_gets_no_data(page, browser, address):
     with_table(page, address)
     stranger, _ = new_page(browser)

@@ -1,6 +1,7 @@
 """The Laplace predictive band, following the points as they are dragged."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -38,6 +39,7 @@ from engine.scaling import Units
 
 HESSIANS = {"gauss_newton": "Gauss–Newton", "exact": "Exact"}
 SAMPLES = {"linearised": "Linearised", "network": "Through the network"}
+STARTS_A_STEP = 3
 REACH = deviations_holding(0.95)
 
 
@@ -50,7 +52,14 @@ class Band(Fitting):
     )
 
 
-def scene(settings: Band) -> Scene:
+def scene(settings: Band) -> Iterator[Scene]:
+    """The other starts' fits join in a few at a time."""
+    for starts in range(settings.starts % STARTS_A_STEP, settings.starts, STARTS_A_STEP):
+        yield replace(_picture(settings, starts), progress=(1 + starts) / (1 + settings.starts))
+    yield _picture(settings, settings.starts)
+
+
+def _picture(settings: Band, starts: int) -> Scene:
     key, given = essentials(settings), problem(settings)
     result, grid = fitted(key, 0), given.grid
     network = result.error.network
@@ -62,7 +71,7 @@ def scene(settings: Band) -> Scene:
         band(grid, mean - REACH * total, mean + REACH * total, "With noise, 95%", "muted/0.25"),
         band(grid, mean - REACH * weights, mean + REACH * weights, "Weights alone", "sky/0.35"),
         _samples(settings, result, posterior, grid),
-        *_other_fits(key, settings.starts, grid),
+        *_other_fits(key, starts, grid),
         line(grid, mean, "Most probable", width=4),
         given.truth_mark(),
         given.data_mark(11),
@@ -163,7 +172,7 @@ VIEW = View(
     settings=Band,
     scene=scene,
     main=("alpha", "beta", "hidden", "starts", "evidence"),
-    gestures={"band": Action(EDIT_POINTS, edit)},
+    gestures={"band": Action(EDIT_POINTS, edit, edits_points=True)},
     after=AFTER,
     script=script,
     presets=(

@@ -197,7 +197,7 @@ VIEW = View(
     settings=Sampled,
     scene=scene,
     main=("probe", "alpha", "hidden", "draws", "leapfrogs"),
-    gestures={"bands": Action(EDIT_POINTS, edit)},
+    gestures={"bands": Action(EDIT_POINTS, edit, edits_points=True)},
     after=AFTER,
     script=script,
     presets=(

@@ -137,7 +137,7 @@ VIEW = View(
     settings=Bars,
     scene=scene,
     main=("decay", "hidden", "gap", "steps", "epsilon"),
-    gestures={route.name: Action(EDIT_POINTS, edit) for route in ROUTES},
+    gestures={route.name: Action(EDIT_POINTS, edit, edits_points=True) for route in ROUTES},
     after=REGENERATE,
     script=_script,
     presets=(

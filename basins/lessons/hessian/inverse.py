@@ -206,7 +206,7 @@ VIEW = View(
     settings=Inverse,
     scene=scene,
     main=("alpha", "size", "hidden", "order"),
-    gestures={"band": Action(EDIT_POINTS, edit)},
+    gestures={"band": Action(EDIT_POINTS, edit, edits_points=True)},
     after=REGENERATE,
     script=_script,
     presets=(

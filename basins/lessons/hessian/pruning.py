@@ -165,7 +165,7 @@ VIEW = View(
     settings=Pruning,
     scene=scene,
     main=("share", "hidden", "decay", "retraining"),
-    gestures={"fits": Action(EDIT_POINTS, edit)},
+    gestures={"fits": Action(EDIT_POINTS, edit, edits_points=True)},
     after=REGENERATE,
     script=_script,
     presets=(

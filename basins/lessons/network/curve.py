@@ -119,7 +119,10 @@ VIEW = View(
     settings=Curve,
     scene=scene,
     main=("target", "noise", "width", "activation", "optimiser"),
-    gestures={"diagram": REWIRE, "fit": Action("Click to add, drag to move a point", place_point)},
+    gestures={
+        "diagram": REWIRE,
+        "fit": Action("Click to add, drag to move a point", place_point, edits_points=True),
+    },
     buttons=BUTTONS,
     after=after_moving(Curve, "target"),
     script=script,

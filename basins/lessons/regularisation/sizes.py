@@ -145,7 +145,7 @@ VIEW = View(
     settings=Sizes,
     scene=scene,
     main=("decay", "large", "size", "noise"),
-    gestures=dict.fromkeys(NAMES, Action("Add, drag or delete points", edit)),
+    gestures=dict.fromkeys(NAMES, Action("Add, drag or delete points", edit, edits_points=True)),
     after=REGENERATE,
     script=_script,
     presets=(

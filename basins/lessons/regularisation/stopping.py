@@ -209,7 +209,7 @@ VIEW = View(
     settings=Stopping,
     scene=scene,
     main=("validation", "hidden", "size", "noise", "towards"),
-    gestures={"fit": Action(EDIT_POINTS, edit)},
+    gestures={"fit": Action(EDIT_POINTS, edit, edits_points=True)},
     after=REGENERATE,
     script=_script,
     presets=(

@@ -43,6 +43,7 @@ export class Panel {
     this.picture = new PICTURES[kind](this.body, { interactive: Boolean(gesture), report });
     this.hint = gesture?.label ?? "";
     const hint = this.hint ? element("span", { class: "hint", title: this.hint }, this.hint) : null;
+    hint?.classList.toggle("edits-points", Boolean(gesture.edits_points));
     const caption = element("figcaption", {}, element("div", {}, this.title, hint), this.legend.node);
     this.row = element("div", { class: "pictures" }, this.body);
     this.node = element("figure", { "data-figure": name }, caption, this.row);

@@ -58,18 +58,38 @@ export function paintSheet(context, { x, y, z, colorscale, cmin, cmax }, layout,
   }
 }
 
+// The floor's outline, with each axis's title beside its nearest edge.
 function paintFloor(context, { xaxis, yaxis, zaxis }, see, look) {
-  const ends = ({ range, type }) => range.map((end) => (type === "log" ? 10 ** end : end));
-  const [[x0, x1], [y0, y1], [z0]] = [xaxis, yaxis, zaxis].map(ends);
+  const along = ({ range: [low, high], type }, share) => {
+    const place = low + share * (high - low);
+    return type === "log" ? 10 ** place : place;
+  };
+  const at = (x, y, z = 0) => see(along(xaxis, x), along(yaxis, y), along(zaxis, z));
+  const corners = [
+    [0, 0],
+    [1, 0],
+    [1, 1],
+    [0, 1],
+  ];
   Object.assign(context, { strokeStyle: look.colours.muted, lineWidth: 1 });
   context.beginPath();
-  for (const [x, y] of [
-    [x0, y0],
-    [x1, y0],
-    [x1, y1],
-    [x0, y1],
-  ])
-    context.lineTo(...see(x, y, z0).slice(0, 2));
+  for (const corner of corners) context.lineTo(...at(...corner).slice(0, 2));
   context.closePath();
   context.stroke();
+
+  const least = (places, measure) => places.reduce((one, other) => (measure(other) < measure(one) ? other : one));
+  const write = ({ title }, [x, y], [fromX, fromY]) => {
+    const push = (3.6 * look.type) / (Math.hypot(x - fromX, y - fromY) || 1);
+    context.fillText(title.text, x + push * (x - fromX), y + push * (y - fromY));
+  };
+  Object.assign(context, { font: look.font(400), fillStyle: look.colours.ink, textAlign: "center" });
+  const distance = (place) => place[2];
+  write(xaxis, least([at(0.5, 0), at(0.5, 1)], distance), at(0.5, 0.5));
+  write(yaxis, least([at(0, 0.5), at(1, 0.5)], distance), at(0.5, 0.5));
+  const posts = corners.map((corner) => at(...corner, 0.5));
+  write(
+    zaxis,
+    least(posts, ([across]) => across),
+    at(0.5, 0.5, 0.5),
+  );
 }
