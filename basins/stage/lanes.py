@@ -9,6 +9,7 @@ from starlette.concurrency import run_in_threadpool
 from basins.stage.runner import Runner
 
 TURN_SECONDS = 0.1
+SHORT_RUN = 4  # slices of work, after which a scene counts as a long run
 
 
 class Lanes:
@@ -16,6 +17,7 @@ class Lanes:
 
     def __init__(self) -> None:
         self._changes = asyncio.Semaphore(2)
+        self._short_runs = asyncio.Semaphore(1)
         self._long_runs = asyncio.Semaphore(1)
         self._unanswered = 0
 
@@ -34,14 +36,16 @@ class Lanes:
 
     async def _continue(self, runner: Runner, request: Mapping[str, Any]) -> bytes:
         """A visitor who gets no turn is told so promptly, which leaves them free to change something."""
+        short = runner.slices < SHORT_RUN
+        lane = self._short_runs if short else self._long_runs
         try:
             async with asyncio.timeout(TURN_SECONDS):
-                while self._unanswered > 1:
+                while self._unanswered > 1 or (not short and self._short_runs.locked()):
                     await asyncio.sleep(TURN_SECONDS / 10)
-                await self._long_runs.acquire()
+                await lane.acquire()
         except TimeoutError:
             return runner.not_yet()
         try:
             return await run_in_threadpool(runner.answer, request)
         finally:
-            self._long_runs.release()
+            lane.release()

@@ -44,6 +44,7 @@ class Runner:
     """A new request drops the scene in progress, which is all that cancellation takes."""
 
     def __init__(self, lesson: Lesson) -> None:
+        self.slices = 0  # that the scene in progress has had
         self._lesson, self._view = lesson, lesson.views[0]
         self._settings = self._view.settings()
         self._scenes: Iterator[Scene] = iter(())
@@ -58,6 +59,7 @@ class Runner:
         try:
             if not request.get("more"):
                 self._begin(request)
+            self.slices += 1
             scene, done = self._advance(bool(request.get("quick")))
             if scene is None:
                 return self._reply(done=done)
@@ -95,7 +97,7 @@ class Runner:
         self._problems, self._refused = refusals + problems, bool(refusals)
         if (view := self._lesson.view_of(self._settings)) is not self._view:
             self._view, self._sent = view, {}
-        self._scenes = view.scenes(self._settings)
+        self._scenes, self.slices = view.scenes(self._settings), 0
 
     def _advance(self, quick: bool) -> tuple[Scene | None, bool]:
         """The latest scene within the time, if there is a new one, and whether it is the last."""
