@@ -34,3 +34,14 @@ def test_no_data_give_no_curvature():
     network = Network.dense(1, 6, 9)
     error = DataError(network, Gaussian(), np.zeros((0, 1)), np.zeros((0, 9)))
     assert not error.gauss_newton(np.ones(network.size)).any()
+
+
+@pytest.mark.parametrize("size", [1, 1000])  # at 1000 the logistic saturates, and M has zeros
+@pytest.mark.parametrize("likelihood", [Gaussian(3.0), Bernoulli()])
+def test_with_one_output_the_hessians_rows_give_backprops_gradient(likelihood, size):
+    rng, network = np.random.default_rng(0), Network.dense(2, 4, 1)
+    error = DataError(network, likelihood, rng.normal(size=(9, 2)), rng.integers(2, size=9))
+    error.scale, w = 0.3, size * network.initial_weights(rng)
+    value, gradient, _ = error.quadratic(w)
+    assert value == pytest.approx(error.value(w))
+    assert relative_error(gradient, error.gradient(w)) < 1e-12
