@@ -1,7 +1,7 @@
 """Four ways to a picture of low energy, and their replay."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -54,9 +54,7 @@ def _chain(
     model: SpinModel, start: Spins, temperatures: Array, rng: np.random.Generator, clamped: Any
 ) -> Run:
     free = None if clamped is None else clamped == 0
-    chain = run(model, start, temperatures, rng, free=free, shuffle=False)
-    # Every sweep has the same order, and a cache should not hold a copy for each.
-    return replace(chain, order=np.broadcast_to(chain.order[0].copy(), chain.order.shape))
+    return run(model, start, temperatures, rng, free=free, shuffle=False)
 
 
 def final_energies(runs: Iterator[tuple[str, Run]]) -> dict[str, float]:
