@@ -17,16 +17,27 @@
   addEventListener("pointermove", (event) => event.target.closest(".picture") && note(event), true);
 
   const thumbnail = new OffscreenCanvas(160, 120).getContext("2d", { willReadFrequently: true });
-  function fingerprint() {
-    let hash = 0;
-    for (const canvas of document.querySelectorAll("[data-stage] .picture > canvas")) {
+  // Reading pixels slows the page, so a canvas is read again only once it has been cleared for redrawing.
+  const hashes = new WeakMap();
+  const clearRect = CanvasRenderingContext2D.prototype.clearRect;
+  CanvasRenderingContext2D.prototype.clearRect = function (...box) {
+    hashes.delete(this.canvas);
+    return clearRect.apply(this, box);
+  };
+  function hashOf(canvas) {
+    if (!hashes.has(canvas)) {
       thumbnail.clearRect(0, 0, 160, 120);
       thumbnail.drawImage(canvas, 0, 0, 160, 120);
-      for (const pixel of new Int32Array(thumbnail.getImageData(0, 0, 160, 120).data.buffer))
-        hash = (hash * 31 + pixel) | 0;
+      const pixels = new Int32Array(thumbnail.getImageData(0, 0, 160, 120).data.buffer);
+      let hash = 0;
+      for (let at = 0; at < pixels.length; at++) hash = (hash * 31 + pixels[at]) | 0;
+      hashes.set(canvas, hash);
     }
-    return hash + document.querySelector("[data-stage] .panels").textContent;
+    return hashes.get(canvas);
   }
+  const fingerprint = () =>
+    Array.from(document.querySelectorAll("[data-stage] .picture > canvas"), hashOf) +
+    document.querySelector("[data-stage] .panels").textContent;
 
   // A message posted from an animation frame arrives once that frame has been painted.
   const painted = new MessageChannel();

@@ -1,5 +1,5 @@
 // A figure's legend. An entry for a layer is a button that shows or hides it in every figure.
-import { button, element, freshContext } from "../dom.js";
+import { button, element, freshContext, setText } from "../dom.js";
 import { paintTraces } from "./paint.js";
 
 function swatch(sample, look) {
@@ -13,10 +13,10 @@ function swatch(sample, look) {
   return canvas;
 }
 
-function ramp({ colorscale, ends: [low, high] }) {
+function ramp({ colorscale }) {
   const bar = element("span", { class: "ramp" });
   bar.style.background = `linear-gradient(to right, ${colorscale.map(([, colour]) => colour)})`;
-  return [element("span", { class: "end" }, low), bar, element("span", { class: "end" }, high)];
+  return [element("span", { class: "end" }), bar, element("span", { class: "end" })];
 }
 
 export class Legend {
@@ -27,7 +27,18 @@ export class Legend {
     this.setHidden = setHidden;
   }
 
+  // A ramp's ends change with every value of a slider, so they are rewritten in place.
   show(entries, hidden, look) {
+    this.#build(
+      entries.map(({ ends, ...entry }) => entry),
+      hidden,
+      look,
+    );
+    const ends = entries.flatMap((entry) => entry.ends ?? []);
+    this.node.querySelectorAll(".end").forEach((node, index) => setText(node, ends[index]));
+  }
+
+  #build(entries, hidden, look) {
     const shown = JSON.stringify([entries, [...hidden], look.type]);
     if (shown === this.#shown) return;
     this.#shown = shown;
