@@ -102,7 +102,7 @@ class WeightDecay(Objective):
 
     def hessian(self, w: Array) -> Array:
         hessian = np.zeros((len(w), len(w)))
-        hessian.flat[:: len(w) + 1] = self.alpha
+        hessian.ravel()[:: len(w) + 1] = self.alpha
         return hessian
 
 

@@ -94,7 +94,7 @@ def regression(scale: int) -> Iterator[Race]:
     """To within 1% of the higher of the two final errors, in the fewest steps that do."""
     ours: list[Callable[[], object]] = []
     theirs: list[Callable[[], object]] = []
-    for seed in SEEDS:
+    for seed in range(100, 130):  # the steps needed vary tenfold from start to start
         error, start = _sinusoid((1, 8, 1), 30 * scale, seed)
         fit = partial(minimise, error + WeightDecay(0.01), LevenbergMarquardt(), start)
         peer = _minpack(error.x[:, 0], error.t[:, 0], start, 0.01)
@@ -104,7 +104,7 @@ def regression(scale: int) -> Iterator[Race]:
             partial(peer, max_nfev=next(n for n in range(2, 301) if peer(max_nfev=n).cost <= goal))
         )
     yield Race(
-        f"Regression 1-8-1, N = {30 * scale}, 5 fits",
+        f"Regression 1-8-1, N = {30 * scale}, 30 fits",
         "scipy lm",
         _all(ours),
         _all(theirs),

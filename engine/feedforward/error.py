@@ -25,6 +25,7 @@ class DataError(Objective):
         self.t = np.asfortranarray(as_table(t, "t", likelihood.target_columns(network.outputs)))
         if len(self.x) != len(self.t):
             raise EngineError(f"There are {len(self.x)} inputs but {len(self.t)} targets.")
+        self._suits_blocks = gauss_newton.suits_blocks(network)
 
     def value(self, w: Array) -> Array:
         if w.ndim == 1:
@@ -38,7 +39,7 @@ class DataError(Objective):
     def value_and_gradient(self, w: Array) -> tuple[Array, Array]:
         signals = sweeps.forward(self.network, w, self.x)
         errors, delta = self.likelihood.error_and_delta(signals.a[-1], self.t.T)
-        return self.scale * errors.sum(axis=-1), self._gradient(w, signals, delta)
+        return self.scale * errors.sum(axis=-1), self._gradient(w, signals, self.scale * delta)
 
     def backpropagate(self, w: Array) -> tuple[sweeps.Signals, list[Array]]:
         """Every a, z and δ."""
@@ -50,19 +51,21 @@ class DataError(Objective):
         """The curvature is the outer-product (Gauss–Newton) Σ_n B_nᵀ M_n B_n, never indefinite."""
         network, scale, t = self.network, self.scale, self.t.T
         signals = sweeps.forward(network, w, self.x)
-        blocks = gauss_newton.suits_blocks(network)
-        errors, output_terms = self.likelihood.trial(signals.a[-1], t, roots=not blocks)
+        blocks = self._suits_blocks
+        error, output_terms = self.likelihood.trial(signals.a[-1], t, roots=not blocks)
 
         def derivatives() -> tuple[Array, Array]:
             delta, curvature = output_terms()
-            if not blocks and curvature.shape[:2] == (1, 1) and curvature.all():
+            if scale != 1:
+                delta, curvature = scale * delta, (scale if blocks else scale**0.5) * curvature
+            if not blocks and curvature.size == len(self.x) == np.count_nonzero(curvature):
                 # With one output, ∇E = Σ_n δ_n b_n comes from the same rows as H: one sweep fewer.
                 b = gauss_newton.rows(network, w, signals, curvature[0])
-                return scale * (b @ (delta[0] / curvature[0, 0])), scale * (b @ b.T)
+                return b.dot(delta[0] / curvature[0, 0]), b.dot(b.T)
             route = gauss_newton.in_blocks if blocks else gauss_newton.by_rows
-            return self._gradient(w, signals, delta), scale * route(network, w, signals, curvature)
+            return self._gradient(w, signals, delta), route(network, w, signals, curvature)
 
-        return scale * errors.sum(), derivatives
+        return scale * error, derivatives
 
     def gauss_newton(self, w: Array) -> Array:
         return self.quadratic(w)[2]
@@ -91,12 +94,11 @@ class DataError(Objective):
         return batch, share
 
     def _gradient(self, w: Array, signals: sweeps.Signals, output_delta: Array) -> Array:
-        deltas = sweeps.backward(self.network, w, signals, self.scale * output_delta)
+        deltas = sweeps.backward(self.network, w, signals, output_delta)
         return sweeps.weight_gradient(self.network, signals, deltas)
 
     def _total(self, signals: sweeps.Signals) -> Array:
-        total: Array = self.scale * self.likelihood.error(signals.a[-1], self.t.T).sum(axis=-1)
-        return total
+        return self.scale * self.likelihood.total(signals.a[-1], self.t.T)
 
     def _cut(self, batch: Array) -> list[Array]:
         """A batch of weight vectors, in pieces whose signals stay in the cache."""

@@ -1,4 +1,4 @@
-"""Two ways to sum the outer-product Hessian Σ_n B_nᵀ M_n B_n, where B = ∂a/∂w."""
+"""Ways to sum the outer-product Hessian Σ_n B_nᵀ M_n B_n, where B = ∂a/∂w."""
 
 from functools import lru_cache
 from itertools import combinations_with_replacement
@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.feedforward import sweeps
-from engine.feedforward.layers import Dense, with_bias_input
+from engine.feedforward.layers import with_bias_input
 from engine.feedforward.network import Network
 
 
@@ -38,9 +38,18 @@ def in_blocks(network: Network, w: Array, signals: sweeps.Signals, curvature: Ar
         else:
             couplings = sweeps.backward(network, w, signals, to_outputs[upper].swapaxes(0, 1))
         for lower, columns in enumerate(network.spans[: upper + 1]):
-            block = _block(couplings[lower], z[upper], z[lower])
-            hessian[span, columns], hessian[columns, span] = block, block.T
+            sums = block(couplings[lower], z[upper], z[lower])
+            hessian[span, columns], hessian[columns, span] = sums, sums.T
     return hessian
+
+
+def from_curvature(network: Network, w: Array, signals: sweeps.Signals, curvature: Array) -> Array:
+    """For dense layers and any M, by the quicker way. One output's M has a root unless negative."""
+    if len(curvature) > 1 or curvature.min(initial=0) < 0:
+        return in_blocks(network, w, signals, curvature)
+    b = rows(network, w, signals, np.sqrt(curvature[0]))
+    product: Array = b.dot(b.T)
+    return product
 
 
 @lru_cache(64)
@@ -48,11 +57,10 @@ def suits_blocks(network: Network) -> bool:
     """Whether `in_blocks` applies, and stores fewer numbers for each point than `by_rows`."""
     pairs = combinations_with_replacement(network.layers, 2)
     stored = sum(a.units * b.units + (a.inputs + 1) * (b.inputs + 1) for a, b in pairs)
-    dense = all(type(layer) is Dense for layer in network.layers)
-    return dense and stored < network.outputs * network.size
+    return network.is_dense and stored < network.outputs * network.size
 
 
-def _block(coupling: Array, z_rows: Array, z_columns: Array) -> Array:
+def block(coupling: Array, z_rows: Array, z_columns: Array) -> Array:
     """Σ_n S_jj′ z_i z_i′ as one matrix product, with rows (j, i) and columns (j′, i′)."""
     units, other_units, points = coupling.shape
     inputs, other_inputs = len(z_rows), len(z_columns)

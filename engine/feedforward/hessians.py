@@ -11,56 +11,69 @@ import numpy as np
 from engine.arrays import Array, EngineError
 from engine.feedforward.activations import LINEAR
 from engine.feedforward.error import DataError
+from engine.feedforward.gauss_newton import block, from_curvature, in_blocks
 from engine.feedforward.layers import Dense, with_bias_input
 from engine.feedforward.likelihoods import one_seed_per_output
 from engine.feedforward.network import Network
-from engine.feedforward.sweeps import Signals, backward
+from engine.feedforward.sweeps import Signals, backward, forward
 from engine.objectives import Objective
 
 
 def block_hessian(error: DataError, w: Array) -> Array:
     """The exact Hessian, one block for each pair of layers (section 5.4.5), at any depth.
 
-    For a weight w_kj of one layer and a weight w_pi of the same layer or a lower one,
-
-        ∂²E/∂w_kj∂w_pi = Σ_n z_i (z_j ∂²E_n/∂a_k∂a_p + δ_k ∂z_j/∂a_p).
-
     With two layers this is (5.93), (5.94) and (5.95), whose first printing mixes up j and j′.
+    Their terms in M make up the outer product. Those in δ are what (5.84) neglects.
     """
-    network, spans = error.network, error.network.spans
-    signals, deltas, curvature = _output_curvature(error, w)
-    z = [with_bias_input(inputs) for inputs in signals.z[:-1]]
-    hessian = np.empty((network.size, network.size))
+    network = _dense(error.network)
+    signals = forward(network, w, error.x)
+    a, t = signals.a[-1], error.t.T
+    hessian = from_curvature(network, w, signals, error.likelihood.curvature(a, t))
+    delta = error.likelihood.delta(a, t)
+    for upper in range(len(network.layers) - 1, 0, -1):
+        span, h, z = network.spans[upper], network.layers[upper - 1].activation, signals.z[upper]
+        slope, pulled = h.slope(z), network.layers[upper].pull_back(w[span], delta)
+        bent = h.bend(z) * pulled  # h″_j Σ_k w_kj δ_k
+        within, across = hessian[: span.start, : span.start], hessian[span, : span.start]
+        by_unit = across.reshape(len(delta), 1 + len(z), -1)[:, 1:]  # z_0 never moves
+        if upper == 1:
+            _add_first_layer_terms(within, by_unit, signals.z[0], bent, slope, delta)
+        else:
+            lower = _cut_above(upper - 1, network)
+            _add_deeper_terms(within, by_unit, lower, w[: lower.size], signals, bent, slope, delta)
+            delta = slope * pulled  # (5.56)
+        hessian[: span.start, span] = across.T
+    return hessian if error.scale == 1 else error.scale * hessian
 
-    def place(upper: int, lower: int, block: Array) -> None:
-        """Store a block whose axes are k, p, j, i, and its mirror image."""
-        flat = block.transpose(0, 2, 1, 3).reshape(network.layers[upper].size, -1)
-        hessian[spans[lower], spans[upper]], hessian[spans[upper], spans[lower]] = flat.T, flat
 
-    for upper in reversed(range(len(spans))):
-        place(upper, upper, _sum_over_points(curvature, z[upper], z[upper]))  # (5.93), then (5.94)
-        if upper == 0:
-            break
-        layer, weights = network.layers[upper], w[spans[upper]]
-        h, hidden = network.layers[upper - 1].activation, signals.z[upper]
-        slope, units = h.slope(hidden), np.arange(len(hidden))
-        mixed = _backward_from(upper, network, w, signals, curvature)  # ∂²E_n/∂a_k∂a_p
-        blocks = [_sum_over_points(mixed[lower], z[upper], z[lower]) for lower in range(upper)]
-        # One layer down, ∂z_j/∂a_p is h′_j I_jp (5.95). The bias input z_0 never moves.
-        blocks[-1][:, units, units + 1] += (deltas[upper][:, None] * slope) @ z[upper - 1].T
-        if upper > 1:  # further down, it takes a sweep
-            seeds = one_seed_per_output(slope) * slope
-            moved = _backward_from(upper - 1, network, w, signals, seeds)
-            for lower, block in enumerate(blocks[:-1]):
-                through_z = _sum_over_points(moved[lower], deltas[upper], z[lower])
-                block[:, :, 1:] += through_z.transpose(2, 1, 0, 3)
-        for lower, block in enumerate(blocks):
-            place(upper, lower, block)
-        # The layer below: h′_j h′_j′ Σ w_kj w_k′j′ M_kk′ + I_jj′ h″_j Σ w_kj δ_k, as in (5.94).
-        curvature = layer.pull_back(weights, mixed[upper - 1].swapaxes(0, 1))
-        curvature *= slope
-        curvature[units, units] += h.bend(hidden) * layer.pull_back(weights, deltas[upper])
-    return hessian
+def _add_first_layer_terms(
+    within: Array, across: Array, x: Array, bent: Array, slope: Array, delta: Array
+) -> None:
+    """Each weight below feeds one unit j, which gives I_jj′. `einsum` views those diagonals."""
+    x = with_bias_input(x)
+    units, inputs = len(bent), len(x)
+    same_unit = np.einsum("jijl->ilj", within.reshape(units, inputs, units, inputs))
+    same_unit += (x[:, None] * x) @ bent.T  # (5.94)
+    same_unit = np.einsum("kjji->kij", across.reshape(-1, units, units, inputs))
+    same_unit += (delta[:, None] * x) @ slope.T  # (5.95)
+
+
+def _add_deeper_terms(
+    within: Array,
+    across: Array,
+    lower: Network,
+    w: Array,
+    signals: Signals,
+    bent: Array,
+    slope: Array,
+    delta: Array,
+) -> None:
+    """The same two terms, where it takes a sweep through the `lower` layers to find ∂a_j/∂w."""
+    within += in_blocks(lower, w, signals, one_seed_per_output(bent, bent))
+    moved = backward(lower, w, signals, one_seed_per_output(slope, slope))  # ∂z_j/∂a_p
+    for span, coupling, z in zip(lower.spans, moved, signals.z, strict=False):
+        terms = block(coupling, delta, with_bias_input(z))
+        across[:, :, span] += terms.reshape(len(slope), len(delta), -1).swapaxes(0, 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,8 +95,9 @@ def diagonal_hessian(error: DataError, w: Array) -> Array:
     It drops ∂²E/∂a_k∂a_k′ for k ≠ k′. With one hidden layer and linear outputs those are zero,
     and the result is the exact Hessian's diagonal.
     """
-    layers, weights = error.network.layers, error.network.split(w)
-    signals, deltas, output_curvature = _output_curvature(error, w)
+    layers, weights = _dense(error.network).layers, error.network.split(w)
+    signals, deltas = error.backpropagate(w)
+    output_curvature = error.scale * error.likelihood.curvature(signals.a[-1], error.t.T)
     curvatures = [output_curvature.diagonal().T]
     for above in range(len(layers) - 1, 0, -1):
         layer, h, z = layers[above], layers[above - 1].activation, signals.z[above]
@@ -117,38 +131,13 @@ def relative_error(approximation: Array, exact: Array) -> float:
     return float(np.linalg.norm(approximation - exact)) / max(float(np.linalg.norm(exact)), 1e-150)
 
 
-def _output_curvature(error: DataError, w: Array) -> tuple[Signals, list[Array], Array]:
-    """Every a, z and δ, and M_kk′ (5.92) of shape (K, K, N)."""
-    if not all(isinstance(layer, Dense) for layer in error.network.layers):
+def _dense(network: Network) -> Network:
+    if not network.is_dense:
         raise EngineError("This Hessian needs dense layers, in which no weight is shared.")
-    signals, deltas = error.backpropagate(w)
-    return signals, deltas, error.scale * error.likelihood.curvature(signals.a[-1], error.t.T)
-
-
-def _backward_from(
-    top: int, network: Network, w: Array, signals: Signals, seeds: Array
-) -> list[Array]:
-    """The backward sweep, begun at layer `top`."""
-    lower = _cut_above(top, network)
-    return backward(lower, w[: lower.size], signals, seeds)
+    return network
 
 
 @lru_cache(64)
 def _cut_above(top: int, network: Network) -> Network:
     last = network.layers[top]
     return Network((*network.layers[:top], Dense(last.inputs, last.units, LINEAR)))
-
-
-def _sum_over_points(square: Array, left: Array, right: Array) -> Array:
-    """Σ_n square[a, b, n] left[c, n] right[d, n], shape (a, b, c, d).
-
-    The two smallest factors are multiplied out, which leaves one matrix product.
-    """
-    points = square.shape[-1]
-    tables = [square.reshape(len(square) * square.shape[1], points), left, right]
-    order = sorted(range(3), key=lambda index: len(tables[index]))
-    first, second, third = (tables[index] for index in order)
-    pairs = (first[:, None] * second).reshape(len(first) * len(second), points)
-    sums = (pairs @ third.T).reshape(len(first), len(second), len(third))
-    in_order = sums.transpose([order.index(index) for index in range(3)])
-    return in_order.reshape(*square.shape[:2], len(left), len(right))

@@ -12,6 +12,8 @@ import numpy as np
 from engine.arrays import Array, Mask
 from engine.feedforward.activations import LINEAR, Activation
 
+SMALL = 64  # rows, below which a product's cost is mostly the call's, and `dot` halves that
+
 
 class Layer(Protocol):
     @property
@@ -72,8 +74,8 @@ class Dense:
 
     def apply(self, w: Array, z: Array, *, bias: bool = True) -> Array:
         if z.ndim == 2:  # every network of a batch reads the same z, so one product serves all
-            a = w.reshape(-1, self.inputs + 1) @ with_bias_input(z, float(bias))  # (5.8)
-            return a.reshape(*w.shape[:-1], self.units, z.shape[-1])
+            a = _product(w.reshape(-1, self.inputs + 1), with_bias_input(z, bias))  # (5.8)
+            return a if w.ndim == 1 else a.reshape(*w.shape[:-1], self.units, z.shape[-1])
         matrix = self.matrix(w)
         a = _product(matrix[..., 1:], z)
         if bias:
@@ -84,22 +86,27 @@ class Dense:
         return _product(self.matrix(w)[..., 1:].mT, delta)
 
     def gradient(self, z: Array, delta: Array, *, bias: bool = True) -> Array:
-        gradient = delta @ with_bias_input(z, float(bias)).mT  # (5.53), summed over points
+        gradient = _product(delta, with_bias_input(z, bias).mT)  # (5.53), summed over points
         return gradient.reshape(*gradient.shape[:-2], self.size)
 
     def gradient_by_point(self, z: Array, delta: Array, *, bias: bool = True) -> Array:
-        terms = delta[..., :, None, :] * with_bias_input(z, float(bias))[..., None, :, :]  # (5.53)
+        terms = delta[..., :, None, :] * with_bias_input(z, bias)[..., None, :, :]  # (5.53)
         return terms.reshape(*terms.shape[:-3], self.size, terms.shape[-1])
 
 
 def with_bias_input(z: Array, z0: float = 1.0) -> Array:
     """z with the constant z_0 on top, which turns a bias into an ordinary weight."""
-    extended = np.empty((*z.shape[:-2], z.shape[-2] + 1, z.shape[-1]), z.dtype)
+    shape = z.shape
+    extended = np.empty((*shape[:-2], shape[-2] + 1, shape[-1]), z.dtype)
     extended[..., 0, :] = z0
     extended[..., 1:, :] = z
     return extended
 
 
 def _product(matrix: Array, signal: Array) -> Array:
+    """`matrix @ signal`, by the quickest route."""
+    if signal.ndim == matrix.ndim == 2 and len(matrix) < SMALL:
+        product: Array = matrix.dot(signal)
+        return product
     # With one column the product is an outer product, for which `@` is several times slower.
     return matrix * signal if matrix.shape[-1] == 1 else matrix @ signal

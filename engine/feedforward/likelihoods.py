@@ -26,6 +26,11 @@ class Likelihood(ABC):
     def error(self, a: Array, t: Array) -> Array:
         """E_n, shape (..., N)."""
 
+    def total(self, a: Array, t: Array) -> Array:
+        """Σ_n E_n, shape (...)."""
+        total: Array = self.error(a, t).sum(axis=-1)
+        return total
+
     def delta(self, a: Array, t: Array) -> Array:
         """δ_k = ∂E_n/∂a_k. This form holds for every matched pair of output and error."""
         return self.output(a) - t  # (5.18)
@@ -43,13 +48,13 @@ class Likelihood(ABC):
         return self.error(a, t), self.delta(a, t)
 
     def trial(self, a: Array, t: Array, *, roots: bool = False) -> Trial:
-        """E_n, and on request what a Gauss–Newton step needs: δ, and Σ_c r_c r_cᵀ or its `roots`."""
+        """Σ_n E_n, and on request what a Gauss–Newton step needs: δ, and Σ_c r_c r_cᵀ or its `roots`."""
 
         def terms() -> tuple[Array, Array]:
             r = self.curvature_root(a, t)
             return self.delta(a, t), r if roots else _from_roots(r)
 
-        return self.error(a, t), terms
+        return self.total(a, t), terms
 
 
 @dataclass(frozen=True)
@@ -66,12 +71,20 @@ class Gaussian(Likelihood):
         error: Array = (0.5 * self.beta) * (miss * miss).sum(axis=-2)
         return error
 
+    def total(self, a: Array, t: Array) -> Array:
+        miss = a - t
+        miss = miss.reshape(*miss.shape[:-2], miss.shape[-2] * miss.shape[-1])
+        total: Array = (0.5 * self.beta) * np.vecdot(miss, miss)
+        return total
+
     def delta(self, a: Array, t: Array) -> Array:
         return self.beta * (a - t)
 
     def curvature_root(self, a: Array, t: Array) -> Array:
-        root: Array = self.beta**0.5 * one_seed_per_output(a)
-        return root
+        return one_seed_per_output(a, self.beta**0.5)
+
+    def curvature(self, a: Array, t: Array) -> Array:
+        return one_seed_per_output(a, self.beta)
 
 
 @dataclass(frozen=True)
@@ -88,7 +101,7 @@ class Bernoulli(Likelihood):
 
     def curvature_root(self, a: Array, t: Array) -> Array:
         y = expit(a)
-        return one_seed_per_output(a) * np.sqrt(y * (1 - y))
+        return one_seed_per_output(a, np.sqrt(y * (1 - y)))
 
 
 @dataclass(frozen=True)
@@ -114,11 +127,11 @@ def log_softmax(a: Array) -> Array:
     return result
 
 
-def one_seed_per_output(a: Array) -> Array:
-    """The identity matrix at every point, shape (K, K, N)."""
+def one_seed_per_output(a: Array, diagonal: Array | float = 1.0) -> Array:
+    """A diagonal matrix at every point, by default the identity. Shape (K, K, N)."""
     outputs, points = a.shape[-2:]
     seeds = np.zeros((outputs * outputs, points))
-    seeds[:: outputs + 1] = 1.0
+    seeds[:: outputs + 1] = diagonal
     return seeds.reshape(outputs, outputs, points)
 
 

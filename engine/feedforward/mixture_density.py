@@ -79,7 +79,7 @@ class MixtureDensity(Likelihood):
         if roots:
             return super().trial(a, t, roots=True)
         terms = self._terms(a, t)
-        return terms.error, lambda: (
+        return terms.error.sum(), lambda: (
             self._delta(terms),
             self._matrix(terms.pi, self._information(terms)),
         )
@@ -127,10 +127,7 @@ class MixtureDensity(Likelihood):
 
     def _matrix(self, pi: Array, diagonal: Array) -> Array:
         """A matrix for each point with this diagonal, less the softmax's ππᵀ."""
-        k, (outputs, points) = self.components, diagonal.shape
-        flat = np.zeros((outputs * outputs, points))
-        flat[:: outputs + 1] = diagonal
-        matrix = flat.reshape(outputs, outputs, points)
+        k, matrix = self.components, one_seed_per_output(diagonal, diagonal)
         matrix[:k, :k] -= pi[:, None] * pi
         return matrix
 

@@ -50,6 +50,10 @@ class Network:
         """W, the number of weights and biases."""
         return sum(layer.size for layer in self.layers)
 
+    @cached_property
+    def is_dense(self) -> bool:
+        return all(isinstance(layer, Dense) for layer in self.layers)
+
     def split(self, w: Array) -> list[Array]:
         """Each layer's weights, as views of w."""
         if w.shape[-1] != self.size:

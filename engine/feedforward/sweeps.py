@@ -108,7 +108,9 @@ def weight_gradient_by_point(
 
 def _join(parts: list[Array], axis: int) -> Array:
     """Concatenate the layers' parts, some of which may lack the others' leading axes."""
-    if len({part.shape[:axis] for part in parts}) > 1:
+    try:
+        return np.concatenate(parts, axis)
+    except ValueError:
         leading = np.broadcast_shapes(*(part.shape[:axis] for part in parts))
         parts = [np.broadcast_to(part, (*leading, *part.shape[axis:])) for part in parts]
-    return np.concatenate(parts, axis=axis)
+        return np.concatenate(parts, axis)

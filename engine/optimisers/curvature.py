@@ -81,14 +81,14 @@ class LevenbergMarquardt:
         curvature, damping = state.memory
         for trial in range(1, 13):
             damped = curvature.copy()
-            damped.flat[:: len(damped) + 1] += damping
-            _, step, indefinite = dposv(damped.T, -state.gradient, overwrite_a=True)
+            damped.ravel()[:: len(damped) + 1] += damping
+            _, uphill, indefinite = dposv(damped.T, state.gradient, overwrite_a=True)
             if not indefinite:
-                w = state.w + step
+                w = state.w - uphill
                 value, derivatives = objective.trial(w)
                 if value < state.value:
                     gradient, new_curvature = derivatives()
-                    promised = 0.5 * (step @ (damping * step - state.gradient))
+                    promised = 0.5 * (damping * uphill.dot(uphill) + uphill.dot(state.gradient))
                     earned = min(float((state.value - value) / promised), 1.0)
                     damping *= max(1 / 3, 1 - (2 * earned - 1) ** 3)  # Nielsen's rule
                     memory = (new_curvature, damping)

@@ -92,7 +92,7 @@ def descend(
         # Overflow is how divergence shows itself, and is reported as the reason for stopping.
         with np.errstate(over="ignore", invalid="ignore", divide="ignore"):
             for _ in range(every):
-                slope = math.sqrt(state.gradient @ state.gradient)
+                slope = math.sqrt(state.gradient.dot(state.gradient))
                 # A diverging error outgrows its gradient, so it must not loosen the tolerance.
                 if slope <= tolerance * max(1.0, abs(min(float(state.value), first))):
                     stop = Stop.CONVERGED
@@ -100,7 +100,7 @@ def descend(
                     stop = Stop.OUT_OF_STEPS
                 elif (following := optimiser.step(objective, state, rng)) is None:
                     stop = Stop.STALLED
-                elif not (abs(following.value) < ceiling and np.isfinite(following.w).all()):
+                elif not (abs(following.value) < ceiling and following.w.dot(following.w) < math.inf):
                     stop = Stop.DIVERGED
                 else:
                     state = following
