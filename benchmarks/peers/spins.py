@@ -71,10 +71,12 @@ def _races(
 
 
 def hopfield(scale: int) -> Iterator[Race]:
-    for size in (400, 1024) if scale == 1 else (400 * scale,):
-        model = store(random_spins((5, size), np.random.default_rng(1)))
+    """Five patterns are swept by their overlaps, and one for every ten units by the matrix."""
+    for size, count in [(400 * scale, 5), (400 * scale, 40 * scale), *[(1024, 5)] * (scale == 1)]:
+        model = store(random_spins((count, size), np.random.default_rng(1)))
         schedule = np.geomspace(1.5, 0.05, 1000 // scale)
-        yield from _races(f"Hopfield annealing, N = {size}", model, schedule, {"openjij": 3})
+        name = f"Hopfield annealing, N = {size}, P = {count}"
+        yield from _races(name, model, schedule, {"openjij": 3})
 
 
 def lattice(scale: int) -> Iterator[Race]:

@@ -38,8 +38,8 @@ class DataError(Objective):
 
     def value_and_gradient(self, w: Array) -> tuple[Array, Array]:
         signals = sweeps.forward(self.network, w, self.x)
-        errors, delta = self.likelihood.error_and_delta(signals.a[-1], self.t.T)
-        return self.scale * errors.sum(axis=-1), self._gradient(w, signals, self.scale * delta)
+        total, delta = self.likelihood.total_and_delta(signals.a[-1], self.t.T)
+        return self.scale * total, self._gradient(w, signals, self.scale * delta)
 
     def backpropagate(self, w: Array) -> tuple[sweeps.Signals, list[Array]]:
         """Every a, z and δ."""

@@ -4,6 +4,9 @@ The counts are the multiplications in matrix products, as this engine does them.
 work done once for each unit and point, such as evaluating h.
 """
 
+from itertools import combinations_with_replacement
+
+from engine.feedforward.layers import Layer
 from engine.feedforward.network import Network
 
 
@@ -49,21 +52,32 @@ def four_point_cost(network: Network, points: int) -> int:
 
 
 def block_cost(network: Network, points: int) -> int:
-    """(5.93)–(5.95): the sums over points, and the sweeps that supply their terms."""
-    layers, total = network.layers, 0
-    for upper, layer in enumerate(layers):
-        total += layer.size**2
-        for lower, below in enumerate(layers[:upper]):
-            further = lower + 1 < upper  # where ∂z_j/∂a_p is not diagonal
-            total += (layer.size + layer.units * (layer.inputs if further else 1)) * below.size
-            seeds = layer.units + layer.inputs * further
-            total += seeds * layers[lower + 1].units * below.units
-        if upper:
-            total += layer.units * layer.inputs * (layer.inputs + 1)
-    return points * total + _sweeps(network, points, forwards=1, backwards=1, gradients=0)
+    """(5.93)–(5.95): the terms in M, which are the outer product, and then those in δ."""
+    layers = network.layers
+    by_one_row = _backward(layers) + network.size + network.size**2
+    total = by_one_row if network.outputs == 1 else _in_blocks(layers)
+    for upper, layer in enumerate(layers[1:], 1):
+        lower = layers[:upper]
+        total += layer.units * layer.inputs
+        if upper == 1:
+            total += lower[0].size * (network.inputs + 1 + layer.units)
+        else:
+            moved = _backward(lower) + layer.units * sum(below.size for below in lower)
+            total += _in_blocks(lower) + layer.inputs * moved
+    return forward_cost(network, points) + points * total
+
+
+def _in_blocks(layers: tuple[Layer, ...]) -> int:
+    """For one point: a backward sweep from each unit, and a block for each pair of layers."""
+    blocks = sum(a.size * b.size for a, b in combinations_with_replacement(layers, 2))
+    return sum(layer.units for layer in layers) * _backward(layers) + blocks
+
+
+def _backward(layers: tuple[Layer, ...]) -> int:
+    return sum(layer.units * layer.inputs for layer in layers[1:])
 
 
 def _sweeps(network: Network, points: int, *, forwards: int, backwards: int, gradients: int) -> int:
-    backward = points * sum(layer.units * layer.inputs for layer in network.layers[1:])
+    backward = points * _backward(network.layers)
     gradient = points * network.size
     return forwards * forward_cost(network, points) + backwards * backward + gradients * gradient

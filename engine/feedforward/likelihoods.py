@@ -43,9 +43,9 @@ class Likelihood(ABC):
         """M_kk′ = ∂²E_n/∂a_k∂a_k′ (5.92), shape (K, K, N)."""
         return _from_roots(self.curvature_root(a, t))
 
-    def error_and_delta(self, a: Array, t: Array) -> tuple[Array, Array]:
+    def total_and_delta(self, a: Array, t: Array) -> tuple[Array, Array]:
         """Both at once, for a likelihood in which they share most of their work."""
-        return self.error(a, t), self.delta(a, t)
+        return self.total(a, t), self.delta(a, t)
 
     def trial(self, a: Array, t: Array, *, roots: bool = False) -> Trial:
         """Σ_n E_n, and on request what a Gauss–Newton step needs: δ, and Σ_c r_c r_cᵀ or its `roots`."""

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from engine.arrays import Array
+from engine.arrays import Array, EngineError
 from engine.feedforward.likelihoods import Likelihood
 
 
@@ -25,3 +25,9 @@ class SumOfSquares(Likelihood):
     def curvature_root(self, a: Array, t: Array) -> Array:
         # A matched pair has δ = y − t, so its curvature ∂δ/∂a is the output's slope ∂y/∂a.
         return self.matched.curvature(a, t)
+
+    def curvature(self, a: Array, t: Array) -> Array:
+        raise EngineError(
+            "The exact Hessian of a mismatched error is not worked out here. "
+            "Use the outer product, or differences of the gradient."
+        )

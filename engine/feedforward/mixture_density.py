@@ -67,9 +67,9 @@ class MixtureDensity(Likelihood):
     def delta(self, a: Array, t: Array) -> Array:
         return self._delta(self._terms(a, t))
 
-    def error_and_delta(self, a: Array, t: Array) -> tuple[Array, Array]:
+    def total_and_delta(self, a: Array, t: Array) -> tuple[Array, Array]:
         terms = self._terms(a, t)
-        return terms.error, self._delta(terms)
+        return terms.error.sum(axis=-1), self._delta(terms)
 
     def trial(self, a: Array, t: Array, *, roots: bool = False) -> Trial:
         """The curvature is each component's Fisher information, weighted by its responsibility.

@@ -54,11 +54,9 @@ class SoftSharing(Objective):
     def value_and_gradient(self, w: Array) -> tuple[Array, Array]:
         weights, parameters = self.split(w)
         value, gradient = self.error.value_and_gradient(weights)
-        errors, deltas = self.prior.error_and_delta(parameters[..., None], weights[..., None, :])
+        total, deltas = self.prior.total_and_delta(parameters[..., None], weights[..., None, :])
         # Ω depends on w_i − μ_j, so a weight feels the opposite of what it does to the centres.
         by_weight = -deltas[..., -self.prior.components :, :].sum(axis=-2)  # (5.141)
         by_mixture = deltas.sum(axis=-1)  # (5.147), (5.143), (5.142)
         parts = [gradient + self.strength * by_weight, self.strength * by_mixture]
-        return value + self.strength * errors.sum(axis=-1), np.concatenate(
-            parts, axis=-1
-        )  # (5.139)
+        return value + self.strength * total, np.concatenate(parts, axis=-1)  # (5.139)

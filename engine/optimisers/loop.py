@@ -100,7 +100,9 @@ def descend(
                     stop = Stop.OUT_OF_STEPS
                 elif (following := optimiser.step(objective, state, rng)) is None:
                     stop = Stop.STALLED
-                elif not (abs(following.value) < ceiling and following.w.dot(following.w) < math.inf):
+                elif not (
+                    abs(following.value) < ceiling and following.w.dot(following.w) < math.inf
+                ):
                     stop = Stop.DIVERGED
                 else:
                     state = following

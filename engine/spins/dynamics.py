@@ -82,17 +82,21 @@ def run(
     states = np.empty((len(schedule) + 1, *chains.shape), dtype=np.int8)
     energies = np.empty(states.shape[:2])
     states[0] = chains
-    fields = np.ascontiguousarray(model.field(states[0]))
-    energies[0] = -0.5 * np.vecdot(chains, fields + model.biases)
+    if model.factors is not None:
+        sums, diagonal = chains @ model.factors, np.vecdot(model.factors, model.factors)
+    else:
+        sums, diagonal = np.ascontiguousarray(model.field(states[0])), np.empty(0)
     outgoing = _outgoing(model)
+    _measure(diagonal, model.biases, sums, states[0], energies[0])
     block = max(1, 65_536 // max(1, chains.size))  # sweeps whose thresholds fit in the cache
     for first in range(0, len(schedule), block):
         part, rows = slice(first, first + block), slice(first, first + block + 1)
         shape = (len(schedule[part]), len(chains), len(units))
         _sweeps(
             *outgoing,
+            diagonal,
             model.biases,
-            fields,
+            sums,
             order[part] if shuffle else order[:1].copy(),
             schedule[part],
             (_exponentials if metropolis else _logits)(shape, noise_rng),
@@ -130,10 +134,11 @@ def _outgoing(model: SpinModel) -> tuple[Array, NDArray[np.uint32], NDArray[np.u
     """Each unit's outgoing weights, their targets (none listed if all), and where each begins."""
     if isinstance(model.couplings, csr_array):
         columns = model.couplings.tocsc()
-        weights = columns.data.astype(np.float64)
+        weights = columns.data.astype(np.float64, copy=False)
         return weights, columns.indices.astype(np.uint32), columns.indptr.astype(np.uint64)
-    weights = np.ascontiguousarray(model.couplings.T, dtype=np.float64).ravel()
-    return weights, np.empty(0, np.uint32), np.arange(model.size + 1, dtype=np.uint64) * model.size
+    rows = model.couplings.T if model.factors is None else model.factors
+    begins = np.arange(model.size + 1, dtype=np.uint64) * rows.shape[1]
+    return np.ascontiguousarray(rows, dtype=np.float64).ravel(), np.empty(0, np.uint32), begins
 
 
 @njit(cache=True, nogil=True, fastmath=True)
@@ -141,8 +146,9 @@ def _sweeps(
     weights: Array,
     targets: NDArray[np.uint32],
     begins: NDArray[np.uint64],
+    diagonal: Array,
     biases: Array,
-    fields: Array,
+    sums: Array,
     order: Integers,
     temperatures: Array,
     noises: NDArray[np.float32],
@@ -150,13 +156,14 @@ def _sweeps(
     states: Spins,
     energies: Array,
 ) -> None:
-    """Fill in rows 1 onwards of `states` and `energies`, keeping `fields` current.
+    """Fill in rows 1 onwards of `states` and `energies`, keeping each chain's `sums` current.
 
+    Those are the fields, or, where the `diagonal` of FFᵀ is given, the overlaps Fᵀs.
     `order` has a row for each sweep, or one for all.
     """
     for sweep in range(len(temperatures)):
-        for chain in range(len(fields)):
-            s, h = states[sweep + 1, chain], fields[chain]
+        for chain in range(len(sums)):
+            s, h = states[sweep + 1, chain], sums[chain]
             before, noise = states[sweep, chain], noises[sweep, chain]
             visits = order[sweep % len(order)]
             for k in range(len(s)):
@@ -164,8 +171,14 @@ def _sweeps(
             half = temperatures[sweep] / 2
             for turn in range(len(visits)):
                 i = np.uint64(visits[turn])  # unsigned, so that no index is checked for wrapping
+                if len(diagonal):
+                    field = biases[i] - diagonal[i] * s[i]
+                    for j in range(np.uint64(len(h))):
+                        field += weights[begins[i] + j] * h[j]
+                else:
+                    field = h[i]
                 threshold = half * noise[turn]
-                if (s[i] * h[i] - threshold if metropolis else s[i] * (h[i] - threshold)) < -TIE:
+                if (s[i] * field - threshold if metropolis else s[i] * (field - threshold)) < -TIE:
                     s[i] = -s[i]
                     change, begin, end = 2.0 * s[i], begins[i], begins[i + np.uint64(1)]
                     if len(targets):
@@ -174,7 +187,20 @@ def _sweeps(
                     else:
                         for j in range(end - begin):
                             h[j] += change * weights[begin + j]
-            energy = 0.0
+        _measure(diagonal, biases, sums, states[sweep + 1], energies[sweep + 1])
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def _measure(diagonal: Array, biases: Array, sums: Array, states: Spins, energies: Array) -> None:
+    """Each chain's energy, from the sums that a sweep keeps."""
+    for chain in range(len(sums)):
+        s, h, energy = states[chain], sums[chain], 0.0
+        if len(diagonal):
+            for j in range(len(h)):
+                energy -= 0.5 * h[j] * h[j]
+            for k in range(len(s)):
+                energy += 0.5 * diagonal[k] - s[k] * biases[k]
+        else:
             for k in range(len(s)):
                 energy -= 0.5 * s[k] * (h[k] + biases[k])
-            energies[sweep + 1, chain] = energy
+        energies[chain] = energy

@@ -51,6 +51,11 @@ class SpinModel:
     def size(self) -> int:
         return len(self.biases)
 
+    @property
+    def factors(self) -> Array | None:
+        """A thin F, if one is known whose FFᵀ is J off the diagonal. Then Fᵀs gives every field."""
+        return None
+
     def field(self, s: Spins) -> Array:
         """h_i = Σ_j J_ij s_j + θ_i. Flipping unit i changes the energy by 2 s_i h_i."""
         columns = s.reshape(-1, self.size).T.astype(np.float64)

@@ -57,8 +57,25 @@ RULES: dict[str, Callable[[Spins], Array]] = {
 }
 
 
+class _FewPatterns(SpinModel):
+    """Hebb's network, which remembers that J = ξᵀξ/N. Its J is read-only, so that stays true."""
+
+    def __init__(self, patterns: Spins):
+        super().__init__(hebb(patterns), np.zeros(patterns.shape[1]))
+        np.asarray(self.couplings).flags.writeable = False
+        self._factors = np.ascontiguousarray(patterns.T) / np.sqrt(self.size)
+
+    @property
+    def factors(self) -> Array:
+        return self._factors
+
+
 def store(patterns: Spins, rule: str = "hebb") -> SpinModel:
     """The Hopfield network that holds `patterns` by one of `RULES`."""
+    P, N = patterns.shape
+    # Overlaps cost P at every visit. J costs N at every flip, and more once it outgrows the cache.
+    if rule == "hebb" and 0 < P <= N * min(N / 12_000, 1 / 7):
+        return _FewPatterns(patterns)
     # J is symmetric, and in column order a sweep reads a unit's outgoing weights without a copy.
     return SpinModel.unbiased(RULES[rule](patterns).T)
 

@@ -25,11 +25,13 @@ from engine.feedforward.hessians import (
 )
 from engine.feedforward.inverse_hessian import direct_inverse, newton_update, sequential_inverses
 from engine.feedforward.layers import Dense
+from engine.feedforward.mismatched import SumOfSquares
 from engine.feedforward.pruning import by_diagonal, by_inverse, by_size, prune
+from engine.feedforward.sweeps import forward
 from engine.objectives import WeightDecay, central_difference_hessian
 from tests.engine.oracles import central_differences, relative_error
 
-SHAPES = [(3, 2), (1, 5, 1), (2, 4, 3), (2, 4, 3, 3), (2, 3, 1, 4, 2)]
+SHAPES = [(3, 2), (1, 5, 1), (2, 4, 3), (2, 4, 3, 3), (2, 3, 1, 4, 2), (2, 3, 4, 1)]
 POINTS = 9
 
 
@@ -49,6 +51,27 @@ def test_blocks_agree_with_the_r_operator_and_with_differences(shape, activation
     blocks = block_hessian(error, w)
     np.testing.assert_allclose(blocks, error.hessian(w), atol=1e-11)
     np.testing.assert_allclose(blocks, central_differences(error.gradient, w), atol=1e-5)
+
+
+def test_blocks_allow_one_output_whose_curvature_is_negative():
+    class Capped(Gaussian):
+        def delta(self, a, t):
+            return np.sin(a - t)
+
+        def curvature(self, a, t):
+            return np.cos(a - t)[None]
+
+    error, w = case((2, 4, 1), Capped())
+    assert np.cos(forward(error.network, w, error.x).a[-1] - error.t.T).min() < 0
+    expected = central_differences(error.gradient, w)
+    np.testing.assert_allclose(block_hessian(error, w), expected, atol=1e-6)
+
+
+def test_the_outer_product_is_never_passed_off_as_a_mismatched_errors_exact_hessian():
+    error, w = case((2, 4, 1), SumOfSquares(Bernoulli()))
+    for route in (block_hessian, diagonal_hessian, DataError.hessian):
+        with pytest.raises(EngineError, match="mismatched"):
+            route(error, w)
 
 
 def test_blocks_follow_a_minibatch_and_survive_having_no_data():
@@ -179,13 +202,15 @@ def test_costs_match_a_tally_of_the_products_really_taken(shape, monkeypatch):
     counted(Dense, "pull_back", lambda layer: layer.units)
     counted(Dense, "gradient", lambda _: POINTS)
     counted(Dense, "gradient_by_point", lambda _: 1)
-    counted(hessians, "_sum_over_points", lambda _: POINTS)
+    counted(hessians, "block", lambda _: POINTS)
+    counted(gauss_newton, "block", lambda _: POINTS)
     monkeypatch.setattr(gauss_newton, "suits_blocks", lambda _: False)
     error, w = case(shape)
     network, layers = error.network, error.network.layers
     # Some products are written out with `@`, where the tally cannot see them.
     outer = (network.outputs * len(w) + (network.outputs == 1)) * len(w) * POINTS
-    adjacent = POINTS * sum(layer.units * layers[i].size for i, layer in enumerate(layers[1:]))
+    first = sum(POINTS * layers[0].size * (shape[0] + 1 + above.units) for above in layers[1:2])
+    one_row = (network.outputs == 1) * len(w) ** 2 * POINTS
     tallied = {
         "forward": cost_of(error.value, w),
         "gradient": cost_of(error.gradient, w),
@@ -194,7 +219,7 @@ def test_costs_match_a_tally_of_the_products_really_taken(shape, monkeypatch):
         "outer_product": cost_of(error.gauss_newton, w) + outer,
         "difference": cost_of(central_difference_hessian, error, w),
         "four_point": cost_of(four_point_hessian, error, w),
-        "block": cost_of(block_hessian, error, w) + adjacent,
+        "block": cost_of(block_hessian, error, w) + first + one_row,
     }
     assert tallied == {n: getattr(hessian_costs, f"{n}_cost")(network, POINTS) for n in tallied}
     assert cost_of(error.hessian, w) == hessian_costs.product_cost(network, POINTS, len(w))

@@ -188,3 +188,27 @@ def test_a_cubic_memory_fails_around_its_capacity(count, low, high, rng):
     kept = (dense_settle(patterns, patterns[:100], 3, rng) == patterns[:100]).all(axis=1)
     assert low <= kept.mean() <= high
     assert dense_capacity(100, 3) == pytest.approx(362, abs=0.5)
+
+
+@pytest.mark.parametrize("metropolis", [False, True])
+@pytest.mark.parametrize("count", [1, 2, 6])
+def test_sweeping_by_overlaps_takes_the_same_path_as_by_the_matrix(count, metropolis):
+    # An even count leaves exact ties, which both routes must treat alike.
+    model = store(random_spins((count, 301), np.random.default_rng(count)))
+    matrix = SpinModel.unbiased(np.array(model.couplings))
+    assert model.factors is not None
+    assert matrix.factors is None
+    start = random_spins((2, 3, 301), np.random.default_rng(0))
+    options = {"free": np.arange(301) > 9, "metropolis": metropolis}
+    by_overlaps, by_matrix = (
+        run(each, start, [0, 2, 1, 0.5, 0, 0], np.random.default_rng(1), **options)
+        for each in (model, matrix)
+    )
+    np.testing.assert_array_equal(by_overlaps.states, by_matrix.states)
+    np.testing.assert_allclose(by_overlaps.energies, matrix.energy(by_matrix.states), atol=1e-9)
+
+
+def test_weights_that_sweeps_do_not_read_cannot_be_edited():
+    model = store(random_spins((2, 400), np.random.default_rng(0)))
+    with pytest.raises(ValueError, match="read-only"):
+        model.couplings[0, 1] = 0

@@ -79,7 +79,7 @@ def test_huge_activations_stay_finite(layer):
 def test_a_target_forty_deviations_out_has_its_exact_error_and_gradient():
     """Every density is below e⁻⁸⁰⁰ here, which is zero in floating point."""
     layer, a = MixtureDensity(2), np.array([[0.0, 0, 0, 0, 0, -10]]).T
-    error, delta = layer.error_and_delta(a, np.array([[40.0]]))
+    error, delta = layer.total_and_delta(a, np.array([[40.0]]))
     assert error == pytest.approx(800 + np.log(2) + 0.5 * np.log(2 * np.pi), rel=1e-14)
     assert delta[:, 0] == pytest.approx([-0.5, 0.5, 1 - 1600, 0, -40, 0], abs=1e-12)
 

@@ -21,6 +21,7 @@ from engine.optimisers import Trajectory
 
 STEPS = 16
 MOST_POINTS = 600
+INSTALMENT, STEP_OVERHEAD = 150_000_000, 500_000  # in multiplications
 MADE_UP = {"data": GENERATED}
 BOOK: dict[str, Any] = {"fold": 0.3, "noise": 0.1, "hidden": 5}  # as in Figs. 5.19 to 5.21
 
@@ -162,7 +163,9 @@ def _trained(
 ) -> Iterator[Moment]:
     model = experiment.mixture_network(data.x, data.t, components, hidden, alpha, floored, seed)
     plain = _least_squares(data, hidden, alpha, steps, seed)
-    return (Moment(model, run, *plain) for run in model.train(steps, every=STEPS + 1))
+    # A draft takes as long to draw as ten small steps, so cheap runs have fewer.
+    every = max(STEPS + 1, INSTALMENT // (len(data.x) * len(model.start) ** 2 + STEP_OVERHEAD))
+    return (Moment(model, run, *plain) for run in model.train(steps, every=every))
 
 
 @cached
