@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import suppress
 
 import numpy as np
 
@@ -45,6 +44,8 @@ def text_column(name: str, texts: Sequence[str]) -> Column:
 
 def value_column(name: str, texts: Sequence[str], lines: Sequence[int], marks: set[str]) -> Column:
     """Numbers or dates. `marks` are the decimal marks that the rest of the file allows."""
+    if (values := _plain_numbers(texts, marks)) is not None:
+        return Column(name, _usable(values))
     distinct = [text for text in dict.fromkeys(texts) if not cells.is_missing(text)]
 
     def refuse(text: str, reason: str) -> Column:
@@ -54,20 +55,11 @@ def value_column(name: str, texts: Sequence[str], lines: Sequence[int], marks: s
         return Column(name, np.full(len(texts), np.nan), problem=problem)
 
     def column(values: Array, *, dates: bool = False) -> Column:
-        lookup = dict(
-            zip(distinct, np.where(np.abs(values) < LARGEST, values, np.nan).tolist(), strict=True)
-        )
+        lookup = dict(zip(distinct, _usable(values).tolist(), strict=True))
         return Column(name, np.array([lookup.get(text, np.nan) for text in texts]), dates=dates)
 
-    if len(marks) == 1 and ("." in marks or "." not in "".join(distinct)):
-        with suppress(ValueError):  # nearly every file: plain numbers, read at NumPy's speed
-            (mark,) = marks
-            return column(
-                np.array(
-                    [text.replace(mark, ".").replace("_", "?") for text in distinct],
-                    dtype=np.float64,
-                )
-            )
+    if (values := _plain_numbers(distinct, marks)) is not None:  # now that NA and the like are gone
+        return column(values)
     plain = [cells.plain(text[:100]) for text in distinct]
     if 2 * sum(map(cells.is_date, plain[:50])) > len(plain[:50]):
         readings, noun = _dates(plain), "date"
@@ -91,6 +83,22 @@ def value_column(name: str, texts: Sequence[str], lines: Sequence[int], marks: s
     if (whole[0] != whole[-1]).any():
         return refuse(distinct[int((whole[0] != whole[-1]).argmax())], doubt)
     return column(whole[0], dates=noun == "date")
+
+
+def _plain_numbers(texts: Sequence[str], marks: set[str]) -> Array | None:
+    """Nearly every column: numbers with no grouping or dressing, read at NumPy's speed."""
+    joined = "".join(texts)
+    if len(marks) != 1 or "_" in joined or ("," in marks and "." in joined):
+        return None
+    try:
+        dotted = [text.replace(",", ".") for text in texts] if "," in marks else texts
+        return np.array(dotted, dtype=np.float64)
+    except ValueError:
+        return None
+
+
+def _usable(values: Array) -> Array:
+    return np.where(np.abs(values) < LARGEST, values, np.nan)
 
 
 def _dates(texts: list[str]) -> list[Array]:

@@ -9,7 +9,7 @@ import numpy as np
 from basins.own_data import cells
 from basins.own_data.columns import decimal_marks, text_column, value_column
 from basins.own_data.rows import SPACES, Rows, read_rows
-from basins.own_data.table import Column, DataFileError, Table
+from basins.own_data.table import Column, DataFileError, Table, check_shape
 
 FEWEST_ROWS = 3
 PREVIEW_ROWS = 5
@@ -17,6 +17,7 @@ SUMMARY = re.compile(
     r"(grand |sub)?totals?:?|(sum|mean|average|avg|median|summe|gesamt):?|[合小総]?計|平均",
     re.IGNORECASE,
 )
+NEARLY_A_NUMBER = re.compile(r"[<>≤≥~≈]? ?\d")
 UNIT = re.compile(
     r"[(\[].*[)\]]|[-–%]?|[kmcµμn]?[gmsLlVAWN](/[sh]2?)?|°[CF]?|min|h|ppm|k?Pa|k?Hz|K|EUR|USD"
 )
@@ -26,21 +27,13 @@ def read_table(content: bytes, name: str) -> Table:
     """CSV, TSV, space-separated text or xlsx."""
     rows = read_rows(content)
     shape = _Shape(rows)
-    is_data = shape.is_data
-    first = next((index for index, row in enumerate(rows.cells) if is_data(row)), 0)
-    # Lines like "Rows,133" can pass for data, but they stand above the header.
-    above = [
-        index
-        for index in range(first, min(first + 8, len(rows.cells) - FEWEST_ROWS))
-        if shape.is_header(rows.cells[index])
-    ]
-    if above and not any(map(shape.is_header, rows.cells[:first])):
-        first = next(
-            (index for index in range(above[0], len(rows.cells)) if is_data(rows.cells[index])),
-            first,
-        )
+    first = _first_of_data(rows.cells, shape)
     last = next(
-        (index for index in range(len(rows.cells), first, -1) if is_data(rows.cells[index - 1])),
+        (
+            index
+            for index in range(len(rows.cells), first, -1)
+            if shape.is_data(rows.cells[index - 1])
+        ),
         first,
     )
     header = _header(rows.cells[:first], shape)
@@ -54,6 +47,7 @@ def read_table(content: bytes, name: str) -> Table:
             f"The table needs at least {FEWEST_ROWS} rows of data, and has {len(body)}.{hint}"
         )
     names = _names(header, body, shape)
+    check_shape(len(body), len(names), spare=0)
     columns = list(zip(*_squared(body, lines, len(names), shape), strict=True))
     marks = _allowed_marks(rows.delimiter, [columns[index] for index in shape.valued])
     used = [index for index, column in enumerate(columns) if any(column)]
@@ -118,10 +112,11 @@ class _Shape:
     def is_data(self, row: list[str]) -> bool:
         present = [row[index] for index in self.valued if index < len(row)]
         lead = row[self.lead] if self.lead < len(row) else ""
-        if SUMMARY.fullmatch(lead) or (lead.startswith("#") and not cells.is_missing(lead)):
+        remark = lead.startswith("#") and not cells.is_missing(lead)
+        if SUMMARY.fullmatch(lead) or remark or _is_ruled(row):
             return False
         if self.lead in self.valued and not (
-            cells.is_missing(lead) or cells.is_value(lead) or lead[0].isdigit()
+            cells.is_missing(lead) or cells.is_value(lead) or NEARLY_A_NUMBER.match(lead)
         ):
             return False
         values = sum(map(cells.is_value, present))
@@ -137,16 +132,40 @@ class _Shape:
         return len(named) >= max(2, self.width - 1) and not any(map(cells.is_value, row))
 
 
+def _first_of_data(rows: list[list[str]], shape: _Shape) -> int:
+    def from_row(start: int, otherwise: int) -> int:
+        return next((at for at in range(start, len(rows)) if shape.is_data(rows[at])), otherwise)
+
+    first = from_row(0, 0)
+    # Lines like "Rows,133" can pass for data, but they stand above the header.
+    nearby = range(first, min(first + 8, len(rows) - FEWEST_ROWS))
+    below = [at for at in nearby if shape.is_header(rows[at])]
+    if below and not any(map(shape.is_header, rows[:first])):
+        first = from_row(below[0], first)
+    # Under a header, a full row with numbers in it is data with a slip, and not another header.
+    start = first
+    while start and len(rows[start - 1]) == shape.width and _has_a_number(rows[start - 1]):
+        start -= 1
+    return start if any(map(shape.is_header, rows[max(0, start - 2) : start])) else first
+
+
+def _has_a_number(row: list[str]) -> bool:
+    return not row[0].startswith("#") and any(map(cells.is_value, row))
+
+
+def _is_ruled(row: list[str]) -> bool:
+    return set("".join(row)) <= set("-=:+ ")
+
+
 def _header(above: list[list[str]], shape: _Shape) -> list[str]:
     """The nearest row above the data that names its columns, if any does. Units may lie between."""
     candidates = []
     for row in above[-5:]:
         names = [row[0].lstrip("# "), *row[1:]]
         names = names[1:] if shape.delimiter == SPACES and not names[0] else names
-        ruled = all(set(name) <= set("-=:+ ") for name in names)
         remark = row[0].startswith("#") and len(names) != shape.width
         enough = sum(map(bool, names)) >= min(2, sum(map(bool, shape.sample[-1])) - 1)
-        if len(names) > 1 and enough and not ruled and not remark:
+        if len(names) > 1 and enough and not _is_ruled(names) and not remark:
             candidates.append(names)
     if len(candidates) > 1 and all(map(UNIT.fullmatch, candidates[-1])):
         candidates.pop()
@@ -194,6 +213,9 @@ def _squared(body: list[list[str]], lines: list[int], width: int, shape: _Shape)
     needed = max(shape.valued) + 1 if shape.delimiter else 0
     squared = []
     for row, line in zip(body, lines, strict=True):
+        if len(row) == width:
+            squared.append(row)
+            continue
         if any(row[width:]) and not row[width].startswith("#"):
             raise DataFileError(
                 f"Line {line} has {_filled_width(row)} cells, where the others have {width}."

@@ -89,7 +89,7 @@ def _fit(sample: list[str], delimiter: str) -> tuple[float, float]:
 def _collect(rows: Iterator[tuple[int, list[str]]], delimiter: str, *notes: str) -> Rows:
     found, widest = Rows([], [], delimiter, notes), 0
     for line, row in rows:
-        cells = [cell.strip() for cell in row]
+        cells = list(map(str.strip, row))
         if any(cells):
             found.cells.append(cells)
             found.lines.append(line)

@@ -48,11 +48,12 @@ def check_size(content: bytes) -> None:
         raise DataFileError(f"The file is over the limit of {MOST_BYTES // 10**6} MB.")
 
 
-def check_shape(rows: int, columns: int) -> None:
+def check_shape(rows: int, columns: int, *, spare: int = 100) -> None:
+    """Until the data has been found among them, `spare` rows may be titles and footnotes."""
     for count, limit, noun in (
-        (rows, MOST_ROWS + 100, f"{MOST_ROWS:,} rows"),  # with room for titles and footnotes
+        (rows, MOST_ROWS + spare, f"{MOST_ROWS:,} rows"),
         (columns, MOST_COLUMNS, f"{MOST_COLUMNS} columns"),
-        (rows * columns, MOST_CELLS, f"{MOST_CELLS:,} cells"),
+        ((rows - spare) * columns, MOST_CELLS, f"{MOST_CELLS:,} cells"),
     ):
         if count > limit:
             raise DataFileError(f"The table is over the limit of {noun}.")

@@ -59,6 +59,7 @@ AS_SAVED = {
     "empty rows": CLEAN.replace("\n1.5", "\n,\n\n1.5"),
     "trailing delimiters": CLEAN.replace("\n", ",\n"),
     "units row": CLEAN.replace("level\n", "level\n-,kg\n"),
+    "no units": CLEAN.replace("level\n", "level\n-,-\n"),
     "repeated header": CLEAN.replace("2.25", "time,level\n2.25"),
     "commented header": "# made by a script\n# " + CLEAN.replace(",", " "),
     "separator hint": "sep=;\n" + GERMAN,
@@ -80,6 +81,14 @@ def test_a_file_as_people_save_it_reads_like_the_clean_one(content):
     assert [(c.name, c.values.tolist()) for c in read(content).columns] == list(
         zip(["time", "level"], VALUES, strict=True)
     )
+
+
+def test_a_header_may_hold_numbers():
+    assert [c.name for c in read("A title\ndose,2020,2021\n1,2,3\n4,5,7\n7,9,8\n").columns] == [
+        "dose",
+        "2020",
+        "2021",
+    ]
 
 
 def test_a_file_with_no_header_keeps_its_first_row():
@@ -109,6 +118,10 @@ def test_dates_become_years(dates):
         ("a\tb\n1\t1,234\n2\t2,345\n3\t3,456\n", "decimal or group thousands"),
         ("a,b\n01/02/2024,1\n02/02/2024,2\n03/02/2024,5\n", "day first or month first"),
         ("a,b\n1,2\n3,4x\n5,6\n7,8\n", "line 3 has “4x”"),
+        ("a,b\nabout 1,2\n3,4\n5,6\n7,8\n", "“a”, line 2 has “about 1”"),
+        ("a,b\n1,2\n3,4\n5,6\n>7,8\n", "“a”, line 5 has “>7”"),
+        ("a,b\n1,about 2\n3,4\n5,6\n7,8\n", "“b”, line 2 has “about 2”"),
+        ("a,b\nkg,m\n<1,2\n<1,3\n3,4\n5,6\n7,8\n", "“a”, line 3 has “<1”"),
         ("a,b\n1,NA\n2,NA\n3,1\n4,2\n", "Only 2 rows"),
         ("a,b\n5,1\n5,2\n5,3\n", "same value in every row"),
         (b"PK\x03\x04 cut short", "damaged"),
@@ -230,3 +243,11 @@ def test_a_damaged_table_gives_finite_data_or_a_sentence(edits):
         own = chosen(text)
         assert np.isfinite(own.x).all()
         assert np.isfinite(own.t).all()
+
+
+def test_the_row_limit_counts_data_and_not_titles(monkeypatch):
+    monkeypatch.setattr("basins.own_data.table.MOST_ROWS", 20)
+    table = "A title\nx,y\n" + "".join(f"{n},{n % 7}\n" for n in range(20))
+    assert len(read(table)) == 20
+    with pytest.raises(DataFileError, match="over the limit of 20 rows"):
+        read(table + "20,6\n")
