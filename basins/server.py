@@ -1,5 +1,6 @@
 """What the server adds to Streamlit's: the stage's routes, a host check and a warm start."""
 
+import gc
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -36,6 +37,7 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
 
 def _prepare() -> None:
     lessons()  # loads NumPy's and SciPy's BLAS, which must come before limiting them
+    gc.freeze()  # or a full collection walks every module, and stalls a drag for a tenth of a second
     threadpool_limits(1)  # threads only slow matrices this small, the more so with many visitors
     time.sleep(FIRST_PAGE_SECONDS)
     warm_up()

@@ -32,12 +32,14 @@ def paths_from(
             paths[: run.steps, index] = run.weights[:-1]
         return paths
     state, paths[0] = optimiser.init(objective, starts), starts
-    ceiling = DIVERGED_BEYOND * np.maximum(1.0, np.abs(state.value))
+    values = np.empty(paths.shape[:2])
+    values[0] = state.value
     with np.errstate(over="ignore", invalid="ignore"):
         for step in range(1, steps + 1):
             state = optimiser.step(objective, state, rng)
-            paths[step] = np.where((np.abs(state.value) < ceiling)[:, None], state.w, np.nan)
-            state = state._replace(w=paths[step])
+            paths[step], values[step] = state.w, state.value
+    bounded = np.abs(values) < DIVERGED_BEYOND * np.maximum(1.0, np.abs(values[0]))
+    paths[~np.logical_and.accumulate(bounded)] = np.nan
     return paths
 
 

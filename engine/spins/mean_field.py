@@ -13,8 +13,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.optimize import brentq
-from scipy.special import erf, erfc
-from scipy.stats import binom
+from scipy.special import binom, erf, erfc
 
 from engine.arrays import Array
 
@@ -88,7 +87,7 @@ def mixture_melting_point(parts: int = 3) -> float:
     one of its parts once β(1 − q + Q) > 1, for q = ⟨tanh²⟩ and Q = ⟨ξ¹ξ² tanh²⟩.
     """
     agreeing = np.arange(parts + 1)
-    z, chance = 2 * agreeing - parts, binom.pmf(agreeing, parts, 0.5)
+    z, chance = 2 * agreeing - parts, binom(parts, agreeing) / 2.0**parts
 
     def margin(T: float) -> float:
         m = brentq(lambda m: chance @ (z * np.tanh(m * z / T)) / parts - m, 1e-6, 1)
