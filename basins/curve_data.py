@@ -1,5 +1,6 @@
 """Points for a fit of one input: a noisy sinusoid, points placed by hand, or a table."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -9,7 +10,7 @@ import numpy as np
 from basins.caching import cached
 from basins.figures import Axis, Mark, line, points
 from basins.gestures import edited_points
-from basins.lesson import Gesture
+from basins.lesson import Action, Gesture
 from basins.own_data import GENERATED, OwnData
 from basins.settings import Rows, SettingError
 from engine.arrays import Array
@@ -87,3 +88,12 @@ def generated(
 def regenerate(settings: Any, _: Gesture) -> Any:
     """For `after`: moving one of the generator's controls replaces points placed by hand."""
     return replace(settings, points=None)
+
+
+def editing(data: Callable[[Any], CurveData]) -> Action[Any]:
+    """The gesture that places points by hand, for settings whose points `data` gives."""
+
+    def edit(settings: Any, gesture: Gesture) -> Any:
+        return replace(settings, points=data(settings).edited(gesture))
+
+    return Action("Click to add, drag to move, double-click to delete", edit, edits_points=True)

@@ -9,8 +9,6 @@ from basins.lesson import Gesture
 from basins.settings import Rows, to_rows
 from engine.arrays import Array, Mask
 
-EDIT_POINTS = "Click to add, drag to move, double-click to delete"
-
 
 def edited_points(points: Array, gesture: Gesture, *rest: float) -> Rows:
     """Add, move or delete a row whose first two columns are its place. A new row ends in `rest`."""

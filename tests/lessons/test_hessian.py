@@ -13,7 +13,7 @@ from basins.lessons.hessian.inverse import Inverse
 from basins.lessons.hessian.product import Product
 from basins.lessons.hessian.pruning import Pruning
 from basins.lessons.hessian.retraining import Retraining, point_at
-from basins.lessons.hessian.training import data, edit
+from basins.lessons.hessian.training import EDIT_POINTS, data
 from basins.settings import SettingError
 
 PRESETS = {preset.title: preset.settings for view in LESSON.views for preset in view.presets}
@@ -148,6 +148,6 @@ def test_a_drag_moves_the_point_that_was_pressed():
 
 
 def test_the_last_point_cannot_be_deleted_and_no_data_is_a_sentence():
-    assert len(edit(Bars(size=1), Gesture(handle=0, remove=True)).points) == 1
+    assert len(EDIT_POINTS.apply(Bars(size=1), Gesture(handle=0, remove=True)).points) == 1
     with pytest.raises(SettingError, match="no data"):
         LESSON.final(Bars(points=()))

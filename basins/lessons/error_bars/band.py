@@ -8,13 +8,12 @@ import numpy as np
 
 from basins.curve_data import CurveData
 from basins.figures import Axis, Mark, band, chart, line, lines
-from basins.gestures import EDIT_POINTS
-from basins.lesson import Action, Preset, View
+from basins.lesson import Preset, View
 from basins.lessons.error_bars.fitting import (
     AFTER,
+    EDIT_POINTS,
     Fitting,
     across,
-    edit,
     essentials,
     fitted,
     problem,
@@ -172,7 +171,7 @@ VIEW = View(
     settings=Band,
     scene=scene,
     main=("alpha", "beta", "hidden", "starts", "evidence"),
-    gestures={"band": Action(EDIT_POINTS, edit, edits_points=True)},
+    gestures={"band": EDIT_POINTS},
     after=AFTER,
     script=script,
     presets=(

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, fields, replace
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
 from basins.caching import cached
-from basins.curve_data import MADE_UP, CurveData, from_table, generated, regenerate
+from basins.curve_data import MADE_UP, CurveData, editing, from_table, generated, regenerate
 from basins.lesson import Gesture
 from basins.own_data import GENERATED, WithTable, own_data
 from basins.settings import Rows, choice, count, rows, slider
@@ -52,9 +52,6 @@ class Fitting(WithTable):
         "Gap in the data", 0.35, 0, 0.8, "No point is generated this close to x = 0.", when=MADE_UP
     )
     points: Rows | None = rows("Points", ((-EDGE, EDGE), (-5, 5)), 150, "Points placed by hand.")
-
-
-F = TypeVar("F", bound=Fitting)
 
 
 def problem(settings: Fitting) -> CurveData:
@@ -124,8 +121,7 @@ def script(settings: Fitting) -> partial[dict[str, float]]:
     return partial(reproduce, **fit_arguments(settings))
 
 
-def edit(settings: F, gesture: Gesture) -> F:
-    return replace(settings, points=problem(settings).edited(gesture))
+EDIT_POINTS = editing(problem)
 
 
 def _set_by_hand(name: str, settings: Any, _: Gesture) -> Any:

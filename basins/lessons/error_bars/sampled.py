@@ -9,15 +9,14 @@ import numpy as np
 
 from basins.caching import resumable
 from basins.figures import Axis, band, bars, chart, line, lines, rule
-from basins.gestures import EDIT_POINTS
-from basins.lesson import Action, Preset, View
+from basins.lesson import Preset, View
 from basins.lessons.error_bars.fitting import (
     AFTER,
     EDGE,
+    EDIT_POINTS,
     Fitting,
     across,
     bayesian_fit,
-    edit,
     essentials,
     fit_arguments,
     fitted,
@@ -197,7 +196,7 @@ VIEW = View(
     settings=Sampled,
     scene=scene,
     main=("probe", "alpha", "hidden", "draws", "leapfrogs"),
-    gestures={"bands": Action(EDIT_POINTS, edit, edits_points=True)},
+    gestures={"bands": EDIT_POINTS},
     after=AFTER,
     script=script,
     presets=(

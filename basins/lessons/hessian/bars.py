@@ -7,14 +7,13 @@ from typing import Any
 import numpy as np
 
 from basins.figures import band, chart, line, lines
-from basins.gestures import EDIT_POINTS
-from basins.lesson import Action, Preset, View
+from basins.lesson import Preset, View
 from basins.lessons.hessian.routes import ROUTES, Route, Routes, four_hessians
 from basins.lessons.hessian.training import (
+    EDIT_POINTS,
     REGENERATE,
     Trained,
     data,
-    edit,
     script_arguments,
     train,
     trained,
@@ -137,7 +136,7 @@ VIEW = View(
     settings=Bars,
     scene=scene,
     main=("decay", "hidden", "gap", "steps", "epsilon"),
-    gestures={route.name: Action(EDIT_POINTS, edit, edits_points=True) for route in ROUTES},
+    gestures={route.name: EDIT_POINTS for route in ROUTES},
     after=REGENERATE,
     script=_script,
     presets=(

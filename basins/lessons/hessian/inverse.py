@@ -9,14 +9,13 @@ import numpy as np
 from basins.caching import cached
 from basins.figures import Axis, band, chart, images, line, lines, points
 from basins.frames import Frames, keyframes
-from basins.gestures import EDIT_POINTS
-from basins.lesson import Action, Preset, View
+from basins.lesson import Preset, View
 from basins.lessons.hessian.training import (
+    EDIT_POINTS,
     REGENERATE,
     Trained,
     Training,
     data,
-    edit,
     script_arguments,
     train,
     trained,
@@ -206,7 +205,7 @@ VIEW = View(
     settings=Inverse,
     scene=scene,
     main=("alpha", "size", "hidden", "order"),
-    gestures={"band": Action(EDIT_POINTS, edit, edits_points=True)},
+    gestures={"band": EDIT_POINTS},
     after=REGENERATE,
     script=_script,
     presets=(

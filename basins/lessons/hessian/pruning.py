@@ -10,14 +10,13 @@ import numpy as np
 from basins.caching import resumable
 from basins.figures import Axis, Edges, Nodes, chart, graph, line, rule, span
 from basins.figures.networks import diagram
-from basins.gestures import EDIT_POINTS
-from basins.lesson import Action, Preset, View
+from basins.lesson import Preset, View
 from basins.lessons.hessian.training import (
+    EDIT_POINTS,
     REGENERATE,
     Trained,
     Training,
     data,
-    edit,
     hidden_units,
     script_arguments,
     train,
@@ -165,7 +164,7 @@ VIEW = View(
     settings=Pruning,
     scene=scene,
     main=("share", "hidden", "decay", "retraining"),
-    gestures={"fits": Action(EDIT_POINTS, edit, edits_points=True)},
+    gestures={"fits": EDIT_POINTS},
     after=REGENERATE,
     script=_script,
     presets=(

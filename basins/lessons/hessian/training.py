@@ -1,13 +1,12 @@
 """The data and the trained network whose Hessian the views study."""
 
-from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from basins.caching import cached
-from basins.curve_data import MADE_UP, CurveData, from_table, generated, regenerate
-from basins.lesson import Gesture
+from basins.curve_data import MADE_UP, CurveData, editing, from_table, generated, regenerate
 from basins.own_data import WithTable, own_data
 from basins.settings import Rows, count, rows, slider
 from engine.arrays import Array
@@ -49,9 +48,6 @@ class Training(WithTable):
     points: Rows | None = rows(
         "Points", ((-EDGE, EDGE), (-5, 5)), MOST_POINTS, "Points placed by hand."
     )
-
-
-T = TypeVar("T", bound=Training)
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,5 +104,4 @@ def script_arguments(settings: Training, *names: str) -> dict[str, Any]:
     return {"x": given.x, "t": given.t} | chosen
 
 
-def edit(settings: T, gesture: Gesture) -> T:
-    return replace(settings, points=data(settings).edited(gesture))
+EDIT_POINTS = editing(data)

@@ -1,10 +1,8 @@
 """The few noisy points that the views fit, and the fit with plain weight decay."""
 
-from dataclasses import dataclass, replace
-from typing import TypeVar
+from dataclasses import dataclass
 
-from basins.curve_data import MADE_UP, CurveData, from_table, generated, regenerate
-from basins.lesson import Gesture
+from basins.curve_data import MADE_UP, CurveData, editing, from_table, generated, regenerate
 from basins.own_data import GENERATED, WithTable, own_data
 from basins.settings import Rows, SettingError, count, rows, slider
 from engine.arrays import Array
@@ -36,9 +34,6 @@ class Fitting(WithTable):
     )
 
 
-F = TypeVar("F", bound=Fitting)
-
-
 def data(settings: Fitting, held_out: int = 0) -> CurveData:
     """`held_out` is the fewest held-out rows that the view can work with."""
     own = own_data(settings, most=MOST_POINTS)
@@ -63,5 +58,4 @@ def decayed(network: Network, x: Array, t: Array, decay: float, start: Array) ->
     return minimise(objective, LevenbergMarquardt(), start, STEPS, tolerance=1e-4).final
 
 
-def edit(settings: F, gesture: Gesture) -> F:
-    return replace(settings, points=data(settings).edited(gesture))
+EDIT_POINTS = editing(data)

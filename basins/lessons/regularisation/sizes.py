@@ -9,14 +9,14 @@ import numpy as np
 from basins.caching import resumable
 from basins.curve_data import CurveData
 from basins.figures import Axis, chart, line, points, rule, span
-from basins.lesson import Action, Preset, View
+from basins.lesson import Preset, View
 from basins.lessons.regularisation.fitting import (
+    EDIT_POINTS,
     REGENERATE,
     Fitting,
     data,
     decay_slider,
     decayed,
-    edit,
     known_noise,
 )
 from basins.scene import Figure, Readout, Scene
@@ -145,7 +145,7 @@ VIEW = View(
     settings=Sizes,
     scene=scene,
     main=("decay", "large", "size", "noise"),
-    gestures=dict.fromkeys(NAMES, Action("Add, drag or delete points", edit, edits_points=True)),
+    gestures=dict.fromkeys(NAMES, replace(EDIT_POINTS, label="Add, drag or delete points")),
     after=REGENERATE,
     script=_script,
     presets=(

@@ -11,9 +11,14 @@ from basins.caching import cached, resumable
 from basins.curve_data import FRESH_POINTS, CurveData
 from basins.figures import Axis, Mark, chart, line, points, rule, span
 from basins.frames import Frames
-from basins.gestures import EDIT_POINTS
-from basins.lesson import Action, Preset, View
-from basins.lessons.regularisation.fitting import REGENERATE, Fitting, data, edit, noise_slider
+from basins.lesson import Preset, View
+from basins.lessons.regularisation.fitting import (
+    EDIT_POINTS,
+    REGENERATE,
+    Fitting,
+    data,
+    noise_slider,
+)
 from basins.lessons.regularisation.stopping_run import Checkpoint, checkpoints, split
 from basins.scene import Figure, Readout, Scene, Timeline
 from basins.settings import choice, count, hidden_layers, slider
@@ -209,7 +214,7 @@ VIEW = View(
     settings=Stopping,
     scene=scene,
     main=("validation", "hidden", "size", "noise", "towards"),
-    gestures={"fit": Action(EDIT_POINTS, edit, edits_points=True)},
+    gestures={"fit": EDIT_POINTS},
     after=REGENERATE,
     script=_script,
     presets=(
