@@ -110,10 +110,15 @@ def _equation(equation: Equation, values: Mapping[str, str]) -> None:
         st.latex(r"\text{now:}\quad " + now)
     if equation.erratum:
         st.markdown(f":orange[**Mind the slip.**] {equation.erratum}")
-    code: Any = equation.source.fget if isinstance(equation.source, property) else equation.source
-    code = inspect.unwrap(code)
-    with st.expander(f"Source: `{code.__module__}.{code.__qualname__}`"):
-        st.code(textwrap.dedent(inspect.getsource(code)), language="python")
+    name, text = _listing(equation.source)
+    with st.expander(f"Source: `{name}`"):
+        st.code(text, language="python")
+
+
+@cache
+def _listing(source: Any) -> tuple[str, str]:
+    code = inspect.unwrap(source.fget if isinstance(source, property) else source)
+    return f"{code.__module__}.{code.__qualname__}", textwrap.dedent(inspect.getsource(code))
 
 
 def _as_latex(text: str) -> str:
