@@ -132,6 +132,26 @@ async def hog(address: str, record: Record, until: float) -> None:
                 reply = await ask({"more": True})
 
 
+async def drag_beside_hmc(address: str, seconds: float = 10) -> float:
+    """Answers a second to one visitor's drag, at a display's pace, while another's HMC runs."""
+    record, until, answers = Record(), time.perf_counter() + seconds, 0
+
+    async def sample() -> None:
+        async with scene_socket(address, "error_bars", record) as ask:
+            await ask({"query": link_to("error_bars", "hmc", largest=True)})
+            while time.perf_counter() < until:
+                await ask({"more": True})
+
+    sampling, rng = asyncio.create_task(sample()), random.Random(0)
+    async with scene_socket(address, "mixture_density", record) as ask:
+        while (began := time.perf_counter()) < until:
+            await ask({"query": f"fold={rng.uniform(0, 0.6):.4f}", "quick": True})
+            await asyncio.sleep(began + 1 / 60 - time.perf_counter())
+            answers += 1
+    await sampling
+    return answers / seconds
+
+
 async def hold_class(address: str, visitors: int, minutes: float) -> Record:
     record, until = Record(), time.perf_counter() + 60 * minutes
     process = psutil.Process(os.getpid()).children()[0]
@@ -153,6 +173,8 @@ def main() -> None:
     with server() as address:
         warmed_up(address)
         record = asyncio.run(hold_class(address, options.visitors, options.minutes))
+        rate = asyncio.run(drag_beside_hmc(address.replace("http", "ws")))
+    print(f"Afterwards, a drag beside another visitor's HMC: {rate:.0f} answers a second")
     for label, seconds in (
         ("First answer", record.first_answers),
         ("Finished scene", record.finished),

@@ -1,13 +1,13 @@
-"""Times every slider, gesture and timeline in a real browser, and prints the worst first.
+"""Times every slider, gesture and timeline in a real browser, at default and at largest settings.
 
-python -m benchmarks.page [LESSON ...] [--folded] [--largest]
+python -m benchmarks.page [LESSON ...] [--main] [--only default|largest]
 """
 
 import argparse
 import time
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, product
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +20,7 @@ from benchmarks.tab import Tab, open_tab
 from tools.browser import server, warmed_up
 
 DISPLAY_RATE = 60
+SIZES = ("default", "largest")
 MOST_MOVES = 50
 PLAY_SECONDS = 2
 PATIENCE_SECONDS = 3
@@ -124,7 +125,7 @@ def time_view(
         reset()
     tab.evaluate(f"document.querySelector('[data-stage] details').open = {int(folded)}")
     for name, stops in tab.evaluate(SLIDERS):
-        yield slide(tab, f"{label} {name}", name, stops)
+        yield slide(tab, f"{label} {name}{'' if name in view.main else ' (folded)'}", name, stops)
         reset()
     for name in view.gestures:
         picture = f'[data-figure="{name}"] .interactive'
@@ -160,12 +161,10 @@ def time_spirals(tab: Tab, address: str) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("lessons", nargs="*", default=list(lessons()))
-    parser.add_argument(
-        "--folded", action="store_true", help="also the sliders under More settings"
-    )
-    parser.add_argument("--largest", action="store_true", help="with every count at its maximum")
+    parser.add_argument("--main", action="store_true", help="leave out those under More settings")
+    parser.add_argument("--only", choices=SIZES, help="largest has every count at its maximum")
     options = parser.parse_args()
-    timings: list[Timing] = []
+    timings: dict[str, list[Timing]] = {size: [] for size in SIZES if options.only in (None, size)}
     with server() as address, open_tab() as tab:
         probe = Path(__file__).with_name("probe.js").read_text(encoding="utf-8")
         tab.call("Page.addScriptToEvaluateOnNewDocument", source=probe)
@@ -174,12 +173,18 @@ def main() -> None:
             began = time.perf_counter()
             visit(tab, f"{address}/{name}")
             print(f"{name}: first picture after {time.perf_counter() - began:.2f} s", flush=True)
-            for view in lessons()[name].views:
-                link = f"{address}/{name}?{link_to(name, view.name, largest=options.largest)}"
-                timings += time_view(tab, link, f"{name}/{view.name}", view, folded=options.folded)
+            for size, view in product(timings, lessons()[name].views):
+                link = f"{address}/{name}?{link_to(name, view.name, largest=size == 'largest')}"
+                label = f"{name}/{view.name}"
+                timings[size] += time_view(tab, link, label, view, folded=not options.main)
         if "network" in options.lessons:
             print(f"Two spirals, click to trained picture: {time_spirals(tab, address):.0f} ms")
-    print(f"\n{'':58}changed/s  of display  painted/s  inputs/s  median ms  95% ms  drafts")
+    for size, rows in timings.items():
+        report(f"At {size} settings, the worst first", rows)
+
+
+def report(title: str, timings: list[Timing]) -> None:
+    print(f"\n{title:58}changed/s  of display  painted/s  inputs/s  median ms  95% ms  drafts")
     for timing in sorted(timings, key=lambda timing: timing.rate):
         share = timing.rate / DISPLAY_RATE
         print(
