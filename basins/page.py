@@ -117,7 +117,7 @@ def _equation(equation: Equation, values: Mapping[str, str]) -> None:
 
 @cache
 def _listing(source: Any) -> tuple[str, str]:
-    code = inspect.unwrap(source.fget if isinstance(source, property) else source)
+    code = inspect.unwrap(getattr(source, "fget", source))  # a property's getter
     return f"{code.__module__}.{code.__qualname__}", textwrap.dedent(inspect.getsource(code))
 
 

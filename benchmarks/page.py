@@ -68,6 +68,9 @@ def drag(tab: Tab, what: str, path: list[Point]) -> Timing:
     record = tab.evaluate("probe.stop()")
     tab.mouse("Released", path[-1])
     inputs, frames = record["inputs"], record["frames"]
+    if not inputs:
+        print(f"Not timed, since it did not move: {what}", flush=True)
+        return Timing(what, 0, 0)
     waits = [next(f["time"] for f in frames if f["shows"] >= at) - at for at in inputs]
     # From the first answer to the last, so that the delay is not counted against the rate.
     seconds = (inputs[-1] + waits[-1] - inputs[0] - waits[0]) / 1000 + 1 / DISPLAY_RATE
@@ -117,14 +120,21 @@ def time_view(
         tab.wait_for(READY, PATIENCE_SECONDS)
         time.sleep(REST_SECONDS)
 
+    def unfold() -> None:
+        tab.evaluate("document.querySelector('[data-stage] details').open = true")
+        time.sleep(0.06)  # it scrolls the controls
+
     visit(tab, link)
     time.sleep(0.5)  # Streamlit is still typesetting the notes
     reset()
     if tab.evaluate("document.querySelector('[data-timeline]').checkVisibility()"):
         yield play(tab, f"{label} timeline")
         reset()
-    tab.evaluate(f"document.querySelector('[data-stage] details').open = {int(folded)}")
+    if folded:
+        unfold()
     for name, stops in tab.evaluate(SLIDERS):
+        if name not in view.main:
+            unfold()
         yield slide(tab, f"{label} {name}{'' if name in view.main else ' (folded)'}", name, stops)
         reset()
     for name in view.gestures:
