@@ -3,6 +3,9 @@ import { button, clamp, element, setText } from "./dom.js";
 
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4];
 const EXTEND_AHEAD_SECONDS = 1;
+
+// At the display's own rate, the clock's jitter would make frames repeat and skip.
+const steadied = (frames) => (Math.abs(frames - Math.round(frames)) < 0.03 * frames ? Math.round(frames) : frames);
 const ICONS = {
   Rewind: "M5 5h2.5v14H5zM19 5v14L8.5 12z",
   "Step back": "M15.5 5 8 12l7.5 7 1.7-1.8L11.6 12l5.6-5.2z",
@@ -135,7 +138,7 @@ export class Player {
       const rate = (this.speed.value * Math.max(1, ticks.length - 1)) / seconds;
       const elapsed = Math.min(0.25, (time - (this.#lastTime ?? time)) / 1000);
       this.#lastTime = time;
-      this.#position = Math.min(this.#place + rate * elapsed, this.#last);
+      this.#position = Math.min(this.#place + steadied(rate * elapsed), this.#last);
       if (openEnded && this.#last - this.#position < rate * EXTEND_AHEAD_SECONDS) this.extend();
       if (!openEnded && this.#complete && this.#position === this.#last) this.seek(this.#last);
     }
