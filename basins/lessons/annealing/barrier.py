@@ -8,7 +8,14 @@ import numpy as np
 from basins.figures import Axis, chart, images, labels, line, points, rule, span
 from basins.frames import Frames
 from basins.lesson import Preset, View
-from basins.lessons.annealing.cooling import Cooling, both_runs, plan_of, start_of
+from basins.lessons.annealing.cooling import (
+    START_FROM_THE_DAMAGED,
+    Cooling,
+    Started,
+    both_runs,
+    plan_of,
+    start_of,
+)
 from basins.lessons.hopfield.memories import SPIN_KEYS, square, stored, verdict
 from basins.scene import Readout, Scene, Timeline
 from basins.settings import slider
@@ -22,7 +29,7 @@ WARMEST = 0.8
 
 
 @dataclass(frozen=True)
-class Barrier(Cooling):
+class Barrier(Cooling, Started):
     warmth: float = slider("Temperature", 0.15, 0, WARMEST, "The T in F = E − TS.", step=0.01)
 
 
@@ -120,6 +127,7 @@ VIEW = View(
     scene=scene,
     script=_script,
     main=("warmth", "stored", "family", "rule", "source"),
+    after=START_FROM_THE_DAMAGED,
     presets=(
         Preset(
             "Between two true memories",

@@ -1,11 +1,13 @@
 """The network, start and schedule that the memory views share, and their pictures of heat."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from basins.figures import Axis, Mark, band, chart, line, rule
 from basins.frames import Frames
+from basins.lesson import Gesture
 from basins.lessons.hopfield.memories import MOST_STORED, Memories, stored
 from basins.scene import Figure
 from basins.settings import choice, count, picked, slider
@@ -30,16 +32,20 @@ Plan = tuple[str, float, float, int]  # a schedule's name, start, end and length
 
 
 @dataclass(frozen=True)
-class Started(Memories):
+class Damaged(Memories):
     stored: int = count("Patterns stored", 3, 3, MOST_STORED, "A mixture needs three.")
-    source: str = choice("Start from", "mixture", SOURCES, "The state at sweep 0.")
     noise: float = slider("Share of the cue flipped", 0.44, 0, 1, "Damage to the cue.", step=0.01)
     blur: float = slider("Share of the mixture flipped", 0.1, 0, 1, "Damage to it.", step=0.01)
     target: int = picked("Cued memory", 0, 0, MOST_STORED - 1, "Click a memory to cue it.")
 
 
 @dataclass(frozen=True)
-class Cooling(Started):
+class Started(Damaged):
+    source: str = choice("Start from", "mixture", SOURCES, "The state at sweep 0.")
+
+
+@dataclass(frozen=True)
+class Cooling(Damaged):
     hot: float = slider("Start temperature", 0.7, COLDEST, HOTTEST, "T at first.", step=0.01)
     cold: float = slider(
         "End temperature", 0.05, COLDEST, HOTTEST, "T at last.", step=0.01, when=COOLS
@@ -48,7 +54,19 @@ class Cooling(Started):
     schedule: str = choice("Schedule", "linear", SCHEDULE_NAMES, "How T gets from start to end.")
 
 
-def cued(settings: Started) -> int:
+def from_cue(settings: Any, _: Gesture) -> Any:
+    return replace(settings, source="cue")
+
+
+def from_mixture(settings: Any, _: Gesture) -> Any:
+    return replace(settings, source="mixture")
+
+
+# For `after`. Damaging a start chooses it, so neither slider is ever idle.
+START_FROM_THE_DAMAGED = {"noise": from_cue, "blur": from_mixture}
+
+
+def cued(settings: Damaged) -> int:
     return min(settings.target, settings.stored - 1)
 
 

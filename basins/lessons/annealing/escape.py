@@ -11,8 +11,10 @@ from basins.lesson import Action, Gesture, Preset, View
 from basins.lessons.annealing.cooling import (
     HOTTEST,
     MELTING,
+    START_FROM_THE_DAMAGED,
     Cooling,
     Plan,
+    Started,
     both_runs,
     cued,
     melting_lines,
@@ -37,7 +39,7 @@ from engine.spins.storage import store
 
 
 @dataclass(frozen=True)
-class Escape(Cooling):
+class Escape(Cooling, Started):
     pass
 
 
@@ -178,6 +180,7 @@ VIEW = View(
     script=_script,
     main=("hot", "cold", "sweeps", "schedule", "source"),
     gestures={"memories": Action("Click one to cue it", _choose, replay=True)},
+    after=START_FROM_THE_DAMAGED,
     presets=(
         Preset(
             "Heat is enough",

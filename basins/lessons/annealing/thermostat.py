@@ -17,6 +17,8 @@ from basins.lessons.annealing.cooling import (
     HOTTEST,
     MELTING,
     Started,
+    from_cue,
+    from_mixture,
     melting_lines,
     sigmoid_chart,
     start_of,
@@ -189,8 +191,12 @@ VIEW = View(
     script=_script,
     main=("temperature", "stored", "family", "rule", "source"),
     buttons={"restart": Action("Start again, cold", _restarted_cold, replay=True)},
-    after={"temperature": _moved}
-    | dict.fromkeys(("source", "noise", "blur", "family", "picture"), _restarted),
+    after={
+        "temperature": _moved,
+        "noise": lambda settings, hand: _restarted(from_cue(settings, hand), hand),
+        "blur": lambda settings, hand: _restarted(from_mixture(settings, hand), hand),
+        **dict.fromkeys(("source", "family", "picture"), _restarted),
+    },
     extend=_slid,
     presets=(
         Preset(

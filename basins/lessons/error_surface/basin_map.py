@@ -1,7 +1,7 @@
 """Every start, coloured by the minimum that an optimiser takes it to."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import zip_longest
 
@@ -10,7 +10,7 @@ import numpy as np
 from basins import theme
 from basins.caching import resumable
 from basins.figures import chart, heatmap, key, labels, line, points
-from basins.lesson import Action, Preset, View
+from basins.lesson import Action, Gesture, Preset, View
 from basins.lessons.error_surface.observations import suit_the_data
 from basins.lessons.error_surface.race import start_mark
 from basins.lessons.error_surface.racers import (
@@ -178,6 +178,11 @@ def script(settings: Basins) -> partial[dict[str, float]]:
     return partial(reproduce, seen.x, seen.t, settings.decay, *left, **tuning_of(settings))
 
 
+def _mapped(word: str, settings: Basins, _: Gesture) -> Basins:
+    """Moving a slider that only one optimiser reads gives that one a map."""
+    return settings if word == settings.left else replace(settings, right=word)
+
+
 def _map(ground: Terrain, racer: Racer, survey: Survey, allowed: int) -> Figure:
     fate = survey.after(allowed)
     colour = np.where(fate < 0, fate, fate % len(COLOURS)) - DIVERGED
@@ -208,7 +213,11 @@ VIEW = View(
     script=script,
     main=("allowed", "left", "right", "rate", "momentum"),
     gestures=dict.fromkeys(("left", "right"), Action("Click to follow a start", DROP_START.apply)),
-    after={"data": suit_the_data},
+    after={
+        "data": suit_the_data,
+        "momentum": partial(_mapped, "momentum"),
+        "batch": partial(_mapped, "sgd"),
+    },
     presets=(
         Preset(
             "Four basins",

@@ -57,7 +57,10 @@ class Recall(Memories):
     )
     mask: float = slider("Share masked", 0, 0, 1, "Lost, from the bottom up.", step=0.01)
     filler: str = choice(
-        "Masked units", "random", FILLERS, "Blank is not neutral: it votes for −1."
+        "Masked units",
+        "random",
+        FILLERS,
+        "Blank is not neutral: it votes for −1. With none masked, this masks half.",
     )
     update: str = choice(
         "Updates", "units", UPDATES, "The first two are asynchronous, seen at two paces."
@@ -244,7 +247,11 @@ VIEW = View(
         "cue": Action("Paint on it", _scribble),
         "memories": Action("Click one to cue it", _choose, replay=True),
     },
-    after={"family": unpainted, "picture": unpainted},
+    after={
+        "family": unpainted,
+        "picture": unpainted,
+        "filler": lambda settings, _: replace(settings, mask=settings.mask or 0.5),
+    },
     presets=(
         Preset(
             "Half a picture",

@@ -12,7 +12,7 @@ from basins.lesson import Action, Gesture
 from basins.lessons.network.moments import frame_rows
 from basins.lessons.network.training import runs, valid_edits
 from basins.lessons.network.wiring import wiring
-from basins.lessons.network.workbench import HEAVIEST, LONGEST, WIDEST, Workbench
+from basins.lessons.network.workbench import HEAVIEST, LONGEST, WIDEST, WITH_MEMORY, Workbench
 from basins.own_data import GENERATED
 from basins.settings import SettingError, declared, to_rows
 from engine.feedforward.tasks import held_out
@@ -110,6 +110,9 @@ def after_moving(view: type[W], *generators: str) -> dict[str, Callable[[W, Gest
         ),
         "width": lambda s, _: _afresh(s, widths=None),
         "test_share": _resplit,
+        "batch": lambda s, _: replace(
+            s, edits=None, minibatches=s.minibatches or s.optimiser in WITH_MEMORY
+        ),
     }
     return reactions
 
