@@ -79,7 +79,9 @@ def test_the_tangent_penalty_matches_finite_differences(network):
     np.testing.assert_allclose(gradient, penalty.gradient(w), atol=1e-12)
     b = central_differences(slopes, w, 1e-4)
     assert relative_error(outer_product, 0.7 * b.T @ b) < 1e-5
-    np.testing.assert_allclose(penalty.gradient(np.array([w, 2 * w]))[1], penalty.gradient(2 * w))
+    np.testing.assert_allclose(
+        penalty.gradient(np.array([w, 2 * w]))[1], penalty.gradient(2 * w), atol=1e-12
+    )
 
 
 @pytest.mark.parametrize("wrap", [False, True])

@@ -42,10 +42,12 @@ def test_dreams_are_as_near_the_data_as_new_digits_are_until_they_melt(seed):
     for preset in ("", "Gaussian"):
         scene = final(Dreams, preset, seed=seed)
         assert scene.value("distance", 0) > 2 * scene.value("real")
-        assert scene.value("distance") == pytest.approx(scene.value("real"), rel=0.2)
+        # Training is chaotic, so another processor is as good as another seed. Over 20 seeds,
+        # the ratio is 0.78 to 1.07 by default and 1.21 to 1.42 when too hot.
+        assert 0.7 < scene.value("distance") / scene.value("real") < 1.15
         assert scene.value("variety") > 0.12
     hot = final(Dreams, "too hot", seed=seed)
-    assert hot.value("distance") > 1.25 * hot.value("real")
+    assert hot.value("distance") > 1.15 * hot.value("real")
 
 
 def test_cd_1_dreams_worse_than_persistent_cd():
