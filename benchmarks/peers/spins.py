@@ -71,7 +71,7 @@ def _races(
 
 
 def hopfield(scale: int) -> Iterator[Race]:
-    """Five patterns are swept by their overlaps, and one for every ten units by the matrix."""
+    """Few patterns favour the engine's overlaps, so a network near its capacity runs too."""
     for size, count in [(400 * scale, 5), (400 * scale, 40 * scale), *[(1024, 5)] * (scale == 1)]:
         model = store(random_spins((count, size), np.random.default_rng(1)))
         schedule = np.geomspace(1.5, 0.05, 1000 // scale)
