@@ -26,8 +26,8 @@ KEYS = [
     "7",
 ]
 SIZES = [(1280, 720), (1024, 768), (700, 900), (1600, 900)]
-# What the browser itself logs while the server is down.
-OUTAGE = ("WebSocket", "ERR_CONNECTION_REFUSED", "Client Error")
+# What the browser and Streamlit log while the server is away. Streamlit resends what it could not.
+OUTAGE = ("WebSocket", "ERR_CONNECTION_REFUSED", "Client Error", "when disconnected from server")
 
 
 def act(page, address, rng):

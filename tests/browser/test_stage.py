@@ -134,6 +134,26 @@ def test_a_deep_link_opens_on_a_cold_server_and_outlives_a_restart(browser):
     page.close()
 
 
+def test_the_notes_catch_up_when_streamlit_reconnects_after_the_stage(browser):
+    page, _ = new_page(browser)
+    port, notes = free_port(), page.locator(".st-key-notes")
+    with server(port) as address:
+        visit(page, f"{address}/error_bars?alpha=0.123")
+        expect(notes).to_contain_text("0.123", timeout=30_000)
+        page.route("**/_stcore/**", lambda route: route.abort("connectionrefused"))
+    expect(page.locator(".message")).to_contain_text("not answering", timeout=30_000)
+    page.locator('[data-typed="alpha"]').fill("0.456")
+    page.keyboard.press("Enter")
+    with server(port):
+        page.wait_for_url("**alpha=0.456*", timeout=90_000)
+        at_rest(page)
+        page.unroute("**/_stcore/**")
+        expect(notes).to_contain_text("0.456", timeout=60_000)
+        type_setting(page, "alpha", "0.789")
+        expect(notes).to_contain_text("0.789", timeout=30_000)
+    page.close()
+
+
 def test_the_camera_stays_where_it_was_turned(page, address):
     visit(page, f"{address}/error_surface?view=relief")
     picture = page.locator(".picture:has(.solid)")
