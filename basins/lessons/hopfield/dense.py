@@ -125,7 +125,7 @@ def _picture(done: dict[int, Contest], size: int, degree: float, progress: float
             if size >= UNITS
             else "A steeper energy lets the nearest pattern drown out the crosstalk."
         ),
-        progress=progress,
+        progress=progress**2,  # larger sizes take longer, and a drag must not wait for them
     )
 
 
